@@ -1,12 +1,13 @@
-import { alertCauses, alsoAsAlert } from "./alerts/index.ts";
+import { alertCauses } from "./alerts/index.ts";
 import type { Cause } from "./cause.ts";
 import { clusterCauses } from "./cluster-causes.ts";
 import { containerCauses } from "./container/index.ts";
 import { imageCauses } from "./image/index.ts";
-import { alsoAsLastWords, lastWordsCauses } from "./last-words/causes.ts";
+import { lastWordsCauses } from "./last-words/causes.ts";
 import { askingForName } from "./nameless.ts";
+import { withOverrides } from "./overrides.ts";
 import { probeCauses } from "./probe/index.ts";
-import { alsoByComparison, relationCauses } from "./relations/index.ts";
+import { relationCauses } from "./relations/index.ts";
 import { volumeCauses } from "./volume/index.ts";
 
 /** In the order in which they are tried. A full disk explains a failed pull or mount, so the cluster's causes lead. */
@@ -20,7 +21,5 @@ export const builtInCauses: readonly Cause[] = [
   ...relationCauses,
   ...alertCauses,
 ]
-  .map(alsoAsLastWords)
-  .map(alsoByComparison)
-  .map(alsoAsAlert)
+  .map(withOverrides)
   .map(askingForName);

@@ -15,6 +15,12 @@ export interface Clue {
   container?: ContainerRef;
 }
 
+/** A clue while the rules are tried on it. */
+export interface TriedClue extends Clue {
+  /** What `reader` makes of the message. Many rules in a row ask the same, so it is worked out once. */
+  read<T>(reader: (message: string) => T): T;
+}
+
 /** Every part that is given must hold. */
 export interface Rule {
   reason?: string | readonly string[];
@@ -22,7 +28,7 @@ export interface Rule {
   /** Named groups become details. It must take time linear in the message. */
   message?: RegExp;
   /** For what a pattern cannot say. Any details that it returns are added. */
-  when?: (clue: Clue) => Details | boolean | undefined;
+  when?: (clue: TriedClue) => Details | boolean | undefined;
 }
 
 /** Arguments, which the renderer quotes. One that starts with `kubectl` gets the cluster's context. */
@@ -56,7 +62,7 @@ export interface Cause {
   /** Any one of them. Empty for a cause that only state shows. */
   match: Rule[];
   /** Reads further details once a rule has matched. */
-  details?: (clue: Clue) => Details;
+  details?: (clue: TriedClue) => Details;
   /** The thing to fix. It is part of the fingerprint, so never a pod, node, address or other name that varies. */
   subject?: (details: Details) => string | undefined;
   /** What makes two failures one problem: the subject within one workload, one namespace or anywhere, or the cause alone. */
@@ -87,5 +93,8 @@ export interface Cause {
   hint: (target: Target) => HintDraft;
   examples: Example[];
 }
+
+/** How a cause differs where something other than an Event shows it. */
+export type CauseOverride = Pick<Cause, "hint"> & Partial<Pick<Cause, "timing" | "explains" | "variant">>;
 
 export const code = (text: string): { code: string } => ({ code: text });

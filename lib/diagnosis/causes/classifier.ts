@@ -2,7 +2,7 @@ import QuickLRU from "quick-lru";
 import { cleanText, shorten } from "../../core/text/clean.ts";
 import { maskCredentials } from "../../core/text/mask.ts";
 import type { Details, Diagnosis } from "../signal.ts";
-import type { Cause, Clue, Rule } from "./cause.ts";
+import type { Cause, Clue, Rule, TriedClue } from "./cause.ts";
 
 type Classify = (clue: Clue) => Diagnosis;
 
@@ -35,7 +35,7 @@ function indexByReason(causes: readonly Cause[]): (reason: string) => CauseRule[
 }
 
 /** The details that a rule reads, or nothing when it does not hold. */
-function applyRule(rule: Rule, clue: Clue): Details | undefined {
+function applyRule(rule: Rule, clue: TriedClue): Details | undefined {
   if (!allows(rule.kind, clue.kind)) return undefined;
   const match = rule.message?.exec(clue.message);
   if (match === null) return undefined;
@@ -44,7 +44,7 @@ function applyRule(rule: Rule, clue: Clue): Details | undefined {
   return verdict === true ? (match?.groups ?? {}) : { ...match?.groups, ...verdict };
 }
 
-function diagnose(cause: Cause, clue: Clue, matched: Details): Diagnosis {
+function diagnose(cause: Cause, clue: TriedClue, matched: Details): Diagnosis {
   const details: Details = {};
   for (const found of [matched, cause.details?.(clue)]) {
     for (const name in found) {
@@ -77,10 +77,16 @@ function remembering(classify: Classify): Classify {
   };
 }
 
-function inOwnWords(clue: Clue): Clue {
-  const message = clue.message.replace(LEAD_IN, "");
-  const reason = NODE_MONITOR.test(clue.reason) ? /^\w{1,80}(?=: )/.exec(message)?.[0] : undefined;
-  return message === clue.message && !reason ? clue : { ...clue, message, reason: reason ?? clue.reason };
+function inOwnWords({ kind, reason, message: written, warning, component, container }: Clue): TriedClue {
+  const message = written.replace(LEAD_IN, "");
+  const ownReason = NODE_MONITOR.test(reason) ? /^\w{1,80}(?=: )/.exec(message)?.[0] : undefined;
+  let answers: Map<unknown, unknown> | undefined;
+  function read<T>(reader: (message: string) => T): T {
+    answers ??= new Map();
+    if (!answers.has(reader)) answers.set(reader, reader(message));
+    return answers.get(reader) as T;
+  }
+  return { kind, reason: ownReason ?? reason, message, warning, component, container, read };
 }
 
 export function createClassifier(causes: readonly Cause[]): Classify {

@@ -1,28 +1,20 @@
 import type { Details } from "../signal.ts";
-import type { Clue } from "./cause.ts";
+import type { Clue, TriedClue } from "./cause.ts";
 
 /** A quoted lower-case name, a list of volumes, or a path, URL or image reference. */
 const NAMES = /"[a-z0-9][^\s"]*"|(?<=volumes=)\[[\w .-]*\]|(?<![^\s"])(?!i\/o\b|[Ii]nput\/output)[^\s"/]*\/[^\s"]*/g;
 
-/** Many rules in a row ask the same thing of one message, so the last answer is kept. */
-export function oncePerMessage<T>(read: (message: string) => T): (message: string) => T {
-  let last: { message: string; answer: T } | undefined;
-  return (message) => {
-    if (last?.message !== message) last = { message, answer: read(message) };
-    return last.answer;
-  };
-}
-
 /** The message with each name replaced by `_`, so that an image called `unauthorized` proves nothing. */
-export const withoutNames = oncePerMessage((message) =>
-  message.replace(NAMES, (name) => (name.endsWith(":") ? "_:" : "_")),
-);
+export const withoutNames = (message: string): string =>
+  message.replace(NAMES, (name) => (name.endsWith(":") ? "_:" : "_"));
 
 /** Holds when any of the patterns is in the message's own words. */
 export const says =
   (...patterns: RegExp[]) =>
-  ({ message }: Clue): boolean =>
-    patterns.some((pattern) => pattern.test(withoutNames(message)));
+  ({ read }: TriedClue): boolean => {
+    const words = read(withoutNames);
+    return patterns.some((pattern) => pattern.test(words));
+  };
 
 /** The first group of the first pattern that matches. */
 export function firstCapture(text: string, ...patterns: RegExp[]): string | undefined {

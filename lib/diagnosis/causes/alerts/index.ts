@@ -103,7 +103,7 @@ const alertsSilent: Cause = {
 export const alertCauses: Cause[] = [...measuredCauses, replicasMissing, jobFailed, alertsSilent, anyAlert];
 
 /** Where a cause's own words would claim more than the alert shows. */
-const BY_ALERT: Partial<Record<string, (target: Target) => HintDraft>> = {
+export const BY_ALERT: Partial<Record<string, (target: Target) => HintDraft>> = {
   "pod.not-ready": (target) => ({
     title: say`Pods of ${workloadName(target)} are not ready`,
     why: "The alert does not say why. Most often the pod has no node, or waits for an image or a volume.",
@@ -126,12 +126,3 @@ const BY_ALERT: Partial<Record<string, (target: Target) => HintDraft>> = {
     ],
   }),
 };
-
-/** The cause, with a hint that is true where an alert is all that is known, and that links the alert's runbook. */
-export const alsoAsAlert = (cause: Cause): Cause => ({
-  ...cause,
-  hint(target) {
-    if (!target.alert) return cause.hint(target);
-    return { link: target.alert.runbook, ...(BY_ALERT[cause.id] ?? cause.hint)(target) };
-  },
-});

@@ -139,7 +139,7 @@ export const runtimeStalled: Cause = {
     {
       reason: [...START_OR_SANDBOX, "InspectFailed", "ImageInspectError", "ErrImagePull"],
       kind: "Pod",
-      when: (clue) => runtimeIsSilent(clue.message) && !saysNetwork(clue),
+      when: (clue) => clue.read(runtimeIsSilent) && !saysNetwork(clue),
     },
     { ...stalled, when: (clue) => stalled.when?.(clue) && !saysNetwork(clue) && notFromApi(clue) },
     // A probe that "errored" was never run, so the dead socket is not the program's.

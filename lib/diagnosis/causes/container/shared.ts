@@ -22,7 +22,7 @@ export const START_OR_SANDBOX = [...START_REASONS, ...SANDBOX_REASONS, "FailedCr
 /** A failure to create or start, whose error has one of these wordings. */
 export function runtimeSays(reason: readonly string[], ...patterns: RegExp[]): Rule {
   const fits = says(...patterns);
-  return { reason, kind: "Pod", when: (clue) => !speaksOfPull(clue.message) && fits(clue) };
+  return { reason, kind: "Pod", when: (clue) => !clue.read(speaksOfPull) && fits(clue) };
 }
 
 export const startDetails = ({ reason }: Clue): Details => ({

@@ -1,10 +1,10 @@
 import type { Phrase } from "../../../core/text/hint.ts";
 import type { Target } from "../../finding.ts";
 import type { Details } from "../../signal.ts";
-import type { Cause, Clue, Command, Example, Rule } from "../cause.ts";
+import type { Cause, Clue, Command, Example, Rule, TriedClue } from "../cause.ts";
 import { confirm, type DraftStep, fields, get, named } from "../hint-kit.ts";
 import { type Timing, timings } from "../timing.ts";
-import { oncePerMessage, says } from "../wording.ts";
+import { says } from "../wording.ts";
 import { endpointOf, imageIn, shortReference } from "./reference.ts";
 
 export const SANDBOX_REASONS = ["FailedCreatePodSandBox", "FailedCreatePodSandbox"];
@@ -21,28 +21,25 @@ const PULL_REASONS = [
 /** Reasons that cover other failures too, so the message must speak of a pull. */
 const MIXED_REASONS = ["Failed", "FailedSync", "BackOff", ...SANDBOX_REASONS];
 
-export const speaksOfPull = oncePerMessage((message) =>
+export const speaksOfPull = (message: string): boolean =>
   /pull(?:ing)? (?:and unpack )?image|ErrImagePull|ImagePullBackOff|RegistryUnavailable|image pull failed|get sandbox image|inspect image|pinging (?:container|docker) registry|initializing source docker:/i.test(
     message,
-  ),
-);
+  );
 
 /** The kubelet could not reach the runtime, or lost it, so the error is not a registry's. */
-export const runtimeIsSilent = oncePerMessage(
-  (message) =>
-    /dial unix|Cannot connect to the Docker daemon|code = Unavailable desc = (?:error reading from server|transport is closing)/.test(
-      message,
-    ) ||
-    (message.startsWith("Failed to inspect") && /deadline exceeded|operation timeout/.test(message)),
-);
+export const runtimeIsSilent = (message: string): boolean =>
+  /dial unix|Cannot connect to the Docker daemon|code = Unavailable desc = (?:error reading from server|transport is closing)/.test(
+    message,
+  ) ||
+  (message.startsWith("Failed to inspect") && /deadline exceeded|operation timeout/.test(message));
 
 /** A failed pull, as an Event or as a container's status, whose error has one of these wordings. */
 export function pullSays(...patterns: RegExp[]): Rule[] {
   const worded = says(...patterns);
-  const fits = (clue: Clue): boolean => (patterns.length === 0 || worded(clue)) && !runtimeIsSilent(clue.message);
+  const fits = (clue: TriedClue): boolean => (patterns.length === 0 || worded(clue)) && !clue.read(runtimeIsSilent);
   return [
     { reason: PULL_REASONS, when: fits },
-    { reason: MIXED_REASONS, kind: "Pod", when: (clue) => speaksOfPull(clue.message) && fits(clue) },
+    { reason: MIXED_REASONS, kind: "Pod", when: (clue) => clue.read(speaksOfPull) && fits(clue) },
   ];
 }
 

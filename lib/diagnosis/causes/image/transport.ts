@@ -72,7 +72,7 @@ export const registryUnreachable: Cause = {
       /(?:Head|Get|Post) "?_"?: (?:(?:unexpected )?EOF|Forbidden|Not Found|Access Denied|authenticationrequired|context deadline|Proxy Authentication|stopped after)/,
     ),
   ],
-  details: (clue) => ({ ...pullCause.details(clue), fault: networkFault(withoutNames(clue.message)) }),
+  details: (clue) => ({ ...pullCause.details(clue), fault: networkFault(clue.read(withoutNames)) }),
   subject: registryHost,
   scope: "subject",
   severity: "critical",

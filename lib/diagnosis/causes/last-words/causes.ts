@@ -4,7 +4,7 @@ import type { Phrase } from "../../../core/text/hint.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Target } from "../../finding.ts";
 import type { Details } from "../../signal.ts";
-import { type Cause, type Command, code, type HintDraft } from "../cause.ts";
+import { type Cause, type CauseOverride, type Command, code, type HintDraft } from "../cause.ts";
 import { CRASH_LOOPS } from "../container/shared.ts";
 import {
   clusterKubectl,
@@ -279,16 +279,9 @@ export const lastWordsCauses: readonly Cause[] = Object.entries(STORIES).map(([i
   examples: [],
 }));
 
-/** The cause, made to act as a crash loop's explanation where `details.loop` says that last words named it. */
-export function alsoAsLastWords(cause: Cause): Cause {
-  const story = ALSO_REPORTED[cause.id];
-  if (!story) return cause;
-  const { timing: own, explains = [] } = cause;
-  return {
-    ...cause,
-    timing: (details) => (details.loop ? timing(details) : typeof own === "function" ? own(details) : own),
-    explains: (details, count) =>
-      details.loop ? CRASH_LOOPS : typeof explains === "function" ? explains(details, count) : explains,
-    hint: (target) => (target.details.loop ? hintOf(story, target) : cause.hint(target)),
-  };
-}
+export const BY_LAST_WORDS: Record<string, CauseOverride> = Object.fromEntries(
+  Object.entries(ALSO_REPORTED).map(([id, story]) => [
+    id,
+    { timing, explains: CRASH_LOOPS, hint: (target: Target) => hintOf(story, target) },
+  ]),
+);

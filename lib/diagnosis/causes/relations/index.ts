@@ -2,7 +2,7 @@
 import { minutes } from "../../../core/time.ts";
 import type { Target } from "../../finding.ts";
 import type { Details } from "../../signal.ts";
-import type { Cause, Command, HintDraft } from "../cause.ts";
+import type { Cause, CauseOverride, Command, HintDraft } from "../cause.ts";
 import { CRASH_LOOPS } from "../container/shared.ts";
 import {
   clusterKubectl,
@@ -21,15 +21,6 @@ import { probeSettings, probeTitle } from "../probe/shared.ts";
 import { type Timing, timings } from "../timing.ts";
 import { serviceCauses } from "./service.ts";
 import { comparison, IN_GIT, mismatchTiming, onTemplate } from "./shared.ts";
-
-/** How a cause behaves once a comparison has shown it. */
-interface Compared {
-  timing: (details: Details) => Timing;
-  explains: readonly string[];
-  /** Where it needs another fix than the same cause as Events show it. */
-  variant?: string;
-  hint: (target: Target) => HintDraft;
-}
 
 const HANDLERS: Record<string, string> = { http: "httpGet", https: "httpGet", grpc: "grpc", tcp: "tcpSocket" };
 
@@ -75,9 +66,9 @@ function protocolChange({ handler = "", meantHandler = "", port }: Details): obj
   };
 }
 
-const keptOffNodes = { timing: () => timings.schedule, explains: ["schedule.node-affinity", "schedule.failed"] };
+const keptOffNodes = { timing: timings.schedule, explains: ["schedule.node-affinity", "schedule.failed"] };
 
-const COMPARED: Record<string, Compared> = {
+export const BY_COMPARISON: Record<string, CauseOverride> = {
   "probe.wrong-port": {
     ...probe,
     hint: (target) => {
@@ -98,7 +89,7 @@ const COMPARED: Record<string, Compared> = {
   },
   "schedule.no-nodes": {
     ...keptOffNodes,
-    variant: "cordoned",
+    variant: () => "cordoned",
     hint: (target) => ({
       title: "Pods cannot be scheduled: the nodes that they ask for are cordoned",
       why: comparison(target, "The scheduler places nothing on a cordoned node."),
@@ -131,7 +122,7 @@ const COMPARED: Record<string, Compared> = {
     },
   },
   "volume.class-missing": {
-    timing: () => timings.claim,
+    timing: timings.claim,
     explains: ["volume.provisioner-absent"],
     hint: (target) => ({
       title: say`Claims stay Pending: ${named("StorageClass", target.subject)} is missing`,
@@ -165,21 +156,6 @@ const COMPARED: Record<string, Compared> = {
     },
   },
 };
-
-export function alsoByComparison(cause: Cause): Cause {
-  const compared = COMPARED[cause.id];
-  if (!compared) return cause;
-  const { timing, explains = [] } = cause;
-  return {
-    ...cause,
-    ...(compared.variant && { variant: ({ details }) => (details.compared ? compared.variant : undefined) }),
-    timing: (details) =>
-      details.compared ? compared.timing(details) : typeof timing === "function" ? timing(details) : timing,
-    explains: (details, count) =>
-      details.compared ? compared.explains : typeof explains === "function" ? explains(details, count) : explains,
-    hint: (target) => (target.details.compared ? compared.hint(target) : cause.hint(target)),
-  };
-}
 
 const fromState = { match: [], examples: [], scope: "workload", severity: "warning" } satisfies Partial<Cause>;
 

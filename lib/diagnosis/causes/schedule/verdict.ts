@@ -1,5 +1,4 @@
 import type { Rule } from "../cause.ts";
-import { oncePerMessage } from "../wording.ts";
 
 const SICK_NODE_TAINT =
   /taint \{node\.(?:kubernetes\.io\/(?:not-ready|unreachable|unschedulable|network-unavailable|out-of-service)|cloudprovider\.kubernetes\.io\/shutdown)\b/g;
@@ -70,8 +69,6 @@ export function obstacleIn(message: string): Obstacle | undefined {
   return EARLY_FILTERS.includes(obstacle) && hasStrangeComplaint(complaints) ? undefined : obstacle;
 }
 
-const obstacleOf = oncePerMessage(obstacleIn);
-
 export const SCHEDULING_REASONS = [
   "FailedScheduling",
   "failedScheduling",
@@ -82,7 +79,7 @@ export const SCHEDULING_REASONS = [
 ];
 
 export const stoppedBy = (obstacle: Obstacle): Rule[] => [
-  { reason: SCHEDULING_REASONS, when: ({ message }) => obstacleOf(message) === obstacle },
+  { reason: SCHEDULING_REASONS, when: ({ read }) => read(obstacleIn) === obstacle },
 ];
 
 const distinct = (names: string[]): string[] => [...new Set(names)].sort();

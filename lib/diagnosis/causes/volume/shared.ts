@@ -1,6 +1,6 @@
 import type { Target } from "../../finding.ts";
 import type { Details } from "../../signal.ts";
-import type { Cause, Clue, Command, Example } from "../cause.ts";
+import type { Cause, Clue, Command, Example, TriedClue } from "../cause.ts";
 import { clusterKubectl, confirm, type DraftStep, get, look } from "../hint-kit.ts";
 import { type Timing, timings } from "../timing.ts";
 import { firstCapture } from "../wording.ts";
@@ -12,8 +12,8 @@ export const MOUNT_OR_PROVISION = [...MOUNT_REASONS, "ProvisioningFailed"];
 
 /** For a pattern with a known false friend: it holds unless the message also has that. */
 export const unless =
-  (falseFriend: RegExp, holds: (clue: Clue) => boolean) =>
-  (clue: Clue): boolean =>
+  (falseFriend: RegExp, holds: (clue: TriedClue) => boolean) =>
+  (clue: TriedClue): boolean =>
     holds(clue) && !falseFriend.test(clue.message);
 
 export const volumeDetails = ({ kind, message }: Clue): Details => ({
