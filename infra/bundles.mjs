@@ -1,10 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
 const common = { absWorkingDir: root, bundle: true, format: "esm", platform: "node", target: "node20" };
 
-/** Split into chunks, so that a command loads only what it uses. */
+/** Split into chunks, so that a command loads only what it uses. Tools that run in a checkout build on it. */
 export const commandBundle = {
   ...common,
   entryPoints: {
@@ -23,6 +24,34 @@ export const commandBundle = {
   alias: { zod: fileURLToPath(import.meta.resolve("zod")) },
 };
 
+/** Bundled CommonJS packages call `require` for Node's own modules. */
+const banner = {
+  js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+};
+
+/** dynalite requires each action by a computed name, which esbuild follows only if it ends in the file's extension. */
+const dynaliteActions = {
+  name: "dynalite-actions",
+  setup: (build) =>
+    build.onLoad({ filter: /dynalite[\\/]index\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replaceAll("/' + action)", "/' + action + '.js')"),
+    })),
+};
+
+/**
+ * The command as it is shipped, with every package inside it. npm reads no lock file of a package that it installs,
+ * so a dependency would be whatever the registry has on that day, for whichever Node its makers still support.
+ */
+export const shippedBundle = {
+  ...commandBundle,
+  packages: "bundle",
+  mainFields: ["module", "main"],
+  // dynalite loads a native store on disk, though the local table is only ever in memory.
+  alias: { level: "memory-level" },
+  plugins: [dynaliteActions],
+  banner,
+};
+
 /** One file that holds all that the function loads. */
 export const functionBundle = (name) => ({
   ...common,
@@ -32,5 +61,5 @@ export const functionBundle = (name) => ({
   legalComments: "none",
   mainFields: ["module", "main"],
   alias: { "@aws-sdk/credential-provider-node": "./infra/lambda-credentials.mjs" },
-  banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+  banner,
 });

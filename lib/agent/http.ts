@@ -33,8 +33,8 @@ export function reasonOf(error: unknown): string {
 export async function connector(url: URL, proxy: string | undefined): Promise<http.Agent> {
   const options = { keepAlive: true };
   if (!proxy) return url.protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
-  if (proxy.startsWith("socks")) return new (await import("socks-proxy-agent")).SocksProxyAgent(proxy, options);
-  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options);
+  const { HttpsProxyAgent, SocksProxyAgent } = await import("./proxy-agents.ts");
+  return proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options);
 }
 
 export interface Request extends Omit<https.RequestOptions, "timeout"> {

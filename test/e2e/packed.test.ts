@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { satisfies } from "semver";
 import { extract } from "tar";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -10,6 +11,7 @@ import * as z from "zod";
 import { root } from "../../infra/bundles.mjs";
 import { functions } from "../../infra/settings.json";
 import manifest from "../../package.json";
+import lock from "../../package-lock.json";
 import { runTriage } from "../support/run-triage.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "fleet-triage-packed-"));
@@ -51,14 +53,28 @@ test("it holds what npm would pack: the functions and all that is exported, but 
   expect(packed.filter((path) => /^(lib|functions|test)\/|\/config\.json$/.test(path))).toEqual([]);
 });
 
-test("its dependencies are exactly what the command and the library load", () => {
-  const code = packed.filter((path) => path.startsWith("dist/cli/")).map((path) => read(installed, path));
-  const imports = code
-    .join("\n")
-    .matchAll(/(?:^import |^(?:import .*|\}) from |\bimport\()"((?:@[\w-]+\/)?\w[\w-]*)["/]/gm);
-  // Its code is bundled, but the library's types refer to it.
-  const names = ["zod", ...[...imports].map(([, name]) => name)];
-  expect([...new Set(names)].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+test("it leaves the registry no choice: zod, which the library's types name, is exact and needs nothing", () => {
+  const zod = lock.packages["node_modules/zod"];
+  // Every other package is bundled, so it belongs in devDependencies.
+  expect(manifest.dependencies).toEqual({ zod: zod.version });
+  expect([manifest, zod].flatMap(Object.keys).filter((key) => /dependencies$/i.test(key))).toEqual([
+    "dependencies",
+    "devDependencies",
+  ]);
+});
+
+test("every package of the lock file runs on the oldest Node that the README names", () => {
+  const oldest = /You need Node (\S+) or later/.exec(read(root, "README.md"))[1];
+  expect(manifest.engines.node).toBe(`>=${oldest}`);
+  const isUnfit = ([, { engines }]) => !satisfies(`${oldest}.0`, engines?.node ?? "*");
+  expect(Object.entries(lock.packages).filter(isUnfit)).toEqual([]);
+});
+
+test("it carries the licenses of what is bundled", () => {
+  const licenses = read(installed, "dist/third-party-licenses.txt");
+  expect(licenses).toMatch(/^commander \d.*\n\n\(The MIT License\)/m);
+  expect(licenses).toMatch(/^@aws-lambda-powertools\/logger \d/m);
+  expect(licenses).not.toMatch(/^vitest /m);
 });
 
 test("a consumer can compile against the library, and run it", () => {

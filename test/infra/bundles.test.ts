@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
 import { build } from "esbuild";
-import { expect, test } from "vitest";
-import { commandBundle, functionBundle } from "../../infra/bundles.mjs";
+import { describe, expect, test } from "vitest";
+import { functionBundle, shippedBundle } from "../../infra/bundles.mjs";
 import settings from "../../infra/settings.json";
 
 /**
@@ -50,15 +50,30 @@ test.each(Object.keys(settings.functions))("%s is one file, and holds no other p
   }
 });
 
-test("the command holds no translations, and loads no SDK until a subcommand asks for one", async () => {
-  const { outputs } = (await build({ ...commandBundle, write: false, metafile: true })).metafile;
-  const inputs = Object.values(outputs).flatMap((output) => Object.entries(output.inputs));
-  expect(inputs.filter(([path, { bytesInOutput }]) => bytesInOutput > 0 && TRANSLATIONS.test(path))).toEqual([]);
-  const loadedBy = (file) =>
-    (outputs[file]?.imports ?? [])
-      .filter(({ kind }) => kind === "import-statement")
-      .flatMap(({ path }) => [path, ...loadedBy(path)]);
-  const loaded = loadedBy("dist/cli/triage.js");
-  expect(loaded).toContain("commander");
-  expect(loaded.filter((path) => /^(@aws|@slack|@kubernetes|fauxqs|dynalite)/.test(path))).toEqual([]);
+describe("the command", async () => {
+  const { inputs, outputs } = (await build({ ...shippedBundle, write: false, metafile: true })).metafile;
+  const heldBy = (output) => Object.keys(output.inputs).filter((path) => output.inputs[path].bytesInOutput > 0);
+
+  test("imports no package, and holds no translations", () => {
+    const imports = Object.values(outputs).flatMap((output) => output.imports);
+    expect(imports.filter(({ external, path }) => external && !isBuiltin(path))).toEqual([]);
+    expect(Object.values(outputs).flatMap(heldBy)).not.toContainEqual(expect.stringMatching(TRANSLATIONS));
+  });
+
+  test("takes no CommonJS package by `import()`, which would find none of its names", () => {
+    const entries = Object.values(outputs).flatMap(({ entryPoint }) => entryPoint ?? []);
+    expect(entries.filter((path) => inputs[path].format === "cjs")).toEqual([]);
+  });
+
+  test("loads no SDK until a subcommand asks for one", () => {
+    const loadedBy = (output) => [
+      ...heldBy(output),
+      ...output.imports
+        .filter(({ kind, external }) => kind === "import-statement" && !external)
+        .flatMap(({ path }) => loadedBy(outputs[path])),
+    ];
+    const loaded = loadedBy(outputs["dist/cli/triage.js"]);
+    expect(loaded).toContainEqual(expect.stringContaining("node_modules/commander/"));
+    expect(loaded.filter((path) => /node_modules\/(@aws|@slack|@kubernetes|fauxqs|dynalite)/.test(path))).toEqual([]);
+  });
 });

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { join as shellLine } from "shlex";
 import { create as createArchive } from "tar";
 import { devDependencies, files, name, version } from "../../../package.json";
+import lock from "../../../package-lock.json";
 import { systemReason } from "../../core/error-message.ts";
 import { InputError } from "../../core/input-error.ts";
 import { CONFIG_FILES, DEFAULT_CONFIG_FILE } from "../../runtime/config/load.ts";
@@ -45,12 +46,18 @@ function archive(): Promise<Buffer> {
   return createArchive({ cwd: PACKAGE_ROOT, prefix: "package", gzip: true, portable: true, filter }, taken).concat();
 }
 
+/** osls asks for the newest AWS SDK. The first install takes the tested versions from here, and drops what it does not need. */
+const LOCK = { lockfileVersion: lock.lockfileVersion, packages: { ...lock.packages, "": {} } };
+
+const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
 async function contents(configName: string): Promise<Record<string, string | Buffer>> {
   const service = await readFile(join(PACKAGE_ROOT, "serverless.yml"), "utf8");
   return {
     [configName]: CONFIG,
     "serverless.yml": service.replaceAll("infra/", `${INSTALLED}/infra/`),
-    "package.json": `${JSON.stringify({ name: `${name}-deployment`, private: true, ...NEEDED }, null, 2)}\n`,
+    "package.json": json({ name: `${name}-deployment`, private: true, ...NEEDED }),
+    "package-lock.json": json(LOCK),
     ".gitignore": "node_modules\ndist\n.serverless\n",
     [ARCHIVE]: await archive(),
   };

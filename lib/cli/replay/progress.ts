@@ -1,3 +1,5 @@
+import { SingleBar } from "cli-progress";
+
 /** A shorter input is over before a bar could be read. */
 const LONG_INPUT = 5000;
 
@@ -7,7 +9,6 @@ export async function withProgress<T>(
   work: (advance: (count: number) => void) => Promise<T>,
 ): Promise<T> {
   if (total < LONG_INPUT || !process.stderr.isTTY) return work(() => {});
-  const { SingleBar } = await import("cli-progress");
   const bar = new SingleBar({
     format: "Replaying {bar} {percentage}%",
     barsize: 24,
