@@ -5,7 +5,7 @@ import { concurrently } from "../core/concurrently.ts";
 import { sentence } from "../core/text/words.ts";
 import type { Catalogue } from "../diagnosis/causes/catalogue.ts";
 import { listClusters } from "../diagnosis/fleet/clusters.ts";
-import { isPartlySilencedBy, isSilencedBy } from "../diagnosis/match/match.ts";
+import { isPartlySilencedBy } from "../diagnosis/match/match.ts";
 import { incidentIndex } from "../incidents/rows.ts";
 import {
   type Coverage,
@@ -17,8 +17,8 @@ import {
 } from "./policy/coverage.ts";
 import { silencePlaces } from "./policy/routes.ts";
 import type { Silence } from "./policy/silence.ts";
-import { isActive, silenceFor } from "./policy/silences.ts";
-import { isLive, type Part } from "./policy/views.ts";
+import { isActive } from "./policy/silences.ts";
+import { isLive, type Part, partIn, silenceOnPart } from "./policy/views.ts";
 import { activeSilences, addSilence, type NewSilence, type SilencePorts } from "./silences.ts";
 import { channelView, readSituation, type Situation, type ViewPorts } from "./situation.ts";
 
@@ -55,6 +55,15 @@ export interface PlacedSilence {
   notes: string[];
 }
 
+const isHeldIn = (place: string | undefined, part: Part, silences: Silence[], now: number): boolean =>
+  silenceOnPart(silences, partIn(part, place), now, place) !== undefined;
+
+/** Where a silence would keep a part from being told, were it in force. A shared fault's owner is one such place. */
+const placesCovered = (silence: Silence, part: Part): (string | undefined)[] =>
+  (silence.channel ? [silence.channel] : silencePlaces(part.routed)).filter((place) =>
+    isHeldIn(place, part, [silence], silence.from ?? 0),
+  );
+
 function partlyCovered(match: Match, open: readonly Part[]): string | undefined {
   const parts = open.filter(({ facts }) => isPartlySilencedBy(match, facts));
   return parts.length > 0 ? `only part of ${describeCoverage(coverageOf(parts))}` : undefined;
@@ -69,7 +78,7 @@ export async function placeSilence(
   const { match, notes } = withWorkloads(wanted.match, open);
   const doubts = await doubtsAbout(ports, match, open);
   const silence = await addSilence(ports, { ...wanted, match });
-  const covers = coverageOf(open.filter(({ facts }) => isSilencedBy(match, facts)));
+  const covers = coverageOf(open.filter((part) => placesCovered(silence, part).length > 0));
   const verb = (silence.from ?? 0) > ports.now() ? "If it began now, it would cover" : "Right now it covers";
   const partly = partlyCovered(match, open);
   const said = [
@@ -84,12 +93,10 @@ export async function afterSilence(ports: ViewPorts, ended: Silence): Promise<st
   const now = ports.now();
   if (!isActive(ended, now)) return "It had not begun.";
   const [open, others] = await Promise.all([openParts(ports, ended.channel), activeSilences(ports)]);
-  const covered = open.filter(({ facts }) => isSilencedBy(ended.match, facts));
+  const covered = open.filter((part) => placesCovered(ended, part).length > 0);
   if (covered.length === 0) return `It covered ${partlyCovered(ended.match, open) ?? "nothing that is open"}.`;
-  const isHeld = ({ facts, routed }: Part): boolean =>
-    (ended.channel ? [ended.channel] : silencePlaces(routed)).every((channel) =>
-      silenceFor(others, facts, now, channel),
-    );
+  const isHeld = (part: Part): boolean =>
+    placesCovered(ended, part).every((place) => isHeldIn(place, part, others, now));
   const say = (words: string, parts: Part[]): string =>
     parts.length > 0 ? `${words}: ${describeCoverage(coverageOf(parts))}.` : "";
   const freed = covered.filter((part) => !isHeld(part));

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { incidentIndex } from "../../lib/incidents/rows.ts";
+import { afterSilence, placeSilence } from "../../lib/notify/coverage.ts";
+import { endSilence } from "../../lib/notify/silences.ts";
 import { runStore } from "../../lib/runbooks/rows.ts";
 import { previewConfig } from "../../lib/runtime/config/preview.ts";
 import { readStatus } from "../../lib/runtime/interact/status.ts";
@@ -168,6 +170,42 @@ test.each([webhookDown, deadNode])("a team's pager rings for a shared fault that
   expect(paged(story)).toEqual(["shop"]);
   expect(shownIn(story, "#shop")).toEqual([saying("critical[^]*Fix")]);
   expect(shownIn(story, "#fleet-alerts")).toEqual([saying("critical[^]*Fix")]);
+});
+
+test.each([webhookDown, deadNode])("a team's pager rings when the owner's route has none (%#)", async (fault) => {
+  const story = timeline({ ...TEAMS, routes: [...team("shop", { namespace: "shop" }), { channel: "#platform" }] });
+  fault(story);
+  await story.until("10m");
+  expect(paged(story)).toEqual(["shop"]);
+  expect(shownIn(story, "#shop")).toEqual([saying("critical[^]*Fix")]);
+  expect(shownIn(story, "#platform")).toEqual([saying("critical[^]*Fix")]);
+});
+
+test("a shared fault's noise is in its owner's digest alone", async () => {
+  const story = timeline({ ...TEAMS, digest: { at: "09:00" } });
+  webhookDown(story);
+  await story.until("2h");
+  const noisy = story.messages().filter(({ blocks }) => /Noisiest.*shop\/cart/.test(JSON.stringify(blocks)));
+  expect(noisy.map(({ channel }) => channel)).toEqual(["#policy"]);
+});
+
+test("a silence on the owner's namespace says what it covers, and what its end frees", async () => {
+  const story = timeline(TEAMS);
+  webhookDown(story);
+  await story.until("10m");
+  const place = (namespace: string) =>
+    placeSilence(story.ports, {
+      match: { namespace },
+      until: story.ports.now() + 3_600_000,
+      reason: "work",
+      owner: "ana",
+    });
+  const end = async ({ silence }) => afterSilence(story.ports, await endSilence(story.ports, silence.id));
+  const [owners, again] = [await place("policy"), await place("policy"), await place("shop")];
+  expect(owners.covers).toEqual({ incidents: 1, clusters: ["east"], workloads: ["shop/cart"] });
+  expect(await end(owners)).toBe("Still under another silence: 1 open incident, for shop/cart in east.");
+  // The affected team's silence does not hold for the owner.
+  expect(await end(again)).toBe("No longer silenced: 1 open incident, for shop/cart in east.");
 });
 
 test("a team is not clear while its pod has no replacement", async () => {

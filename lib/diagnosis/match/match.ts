@@ -99,7 +99,7 @@ export function reportsIn(facts: MatchFacts): MatchFacts[] {
   ];
 }
 
-export const isSilencedBy = (match: Match, facts: MatchFacts): boolean =>
+const isSilencedBy = (match: Match, facts: MatchFacts): boolean =>
   reportsIn(facts).every((report) => matches(match, report));
 
 /** It names something in the part, but leaves the rest to be told. */

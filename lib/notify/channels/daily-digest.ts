@@ -4,7 +4,6 @@ import { earliest, groupBy } from "../../core/lists.ts";
 import { days } from "../../core/time.ts";
 import { CURRENT } from "../../core/work/partition.ts";
 import { neverReported } from "../../diagnosis/fleet/expected.ts";
-import { factsOf } from "../../diagnosis/match/match.ts";
 import { clusterStore, fleetStore } from "../../diagnosis/rows.ts";
 import { noisiestWorkloads, type ReportedShare, unknownWarnings } from "../../incidents/noise.ts";
 import { incidentIndex } from "../../incidents/rows.ts";
@@ -13,9 +12,8 @@ import { postOnce } from "../delivery/messages.ts";
 import type { DigestNotice } from "../notice.ts";
 import { acknowledgedIn } from "../policy/attention.ts";
 import { dayAround } from "../policy/calendar.ts";
-import { channelsIn, channelsOf, digestsIn, routesFor } from "../policy/routes.ts";
-import { silenceFor } from "../policy/silences.ts";
-import { isLive } from "../policy/views.ts";
+import { channelsIn, channelsOf, digestsIn, isOnlyAffected } from "../policy/routes.ts";
+import { isLive, partIn, partsOf, silenceOnPart } from "../policy/views.ts";
 import type { NotifyPorts } from "../ports.ts";
 import { DIGEST, digestStore } from "../routing-rows.ts";
 import { activeSilences } from "../silences.ts";
@@ -23,7 +21,7 @@ import { renderDigest } from "../sinks/slack/render/digest.ts";
 import { channelView, readSituation, type Situation } from "../situation.ts";
 import { digestOnlyIn } from "./digest-only.ts";
 
-type Report = ReportedShare & { channel: string; isDigestOnly: boolean };
+type Report = ReportedShare & { channel: string; isDigestOnly: boolean; isTheirs: boolean };
 
 /** Each new worker does this once, which is how the digest starts, and how it learns of a new config. */
 export async function armDigest({ table, config, token, now, notifyMemory }: NotifyPorts): Promise<void> {
@@ -54,17 +52,20 @@ async function recentReports(ports: NotifyPorts): Promise<Report[]> {
   return records
     .flat()
     .filter(({ finding }) => finding.status !== "folded" && finding.lastSeen > now - days(1))
-    .flatMap(({ finding }) =>
-      finding.shares.flatMap((share) => {
-        const facts = factsOf(finding, share, config);
-        const routed = routesFor(config, facts);
-        const digests = digestsIn(routed);
-        const channels = [...new Set([...channelsIn(routed), ...digests])].filter(
-          (one) => !silenceFor(silences, facts, now, one),
-        );
-        return channels.map((channel) => ({ channel, finding, share, isDigestOnly: digests.includes(channel) }));
-      }),
-    );
+    .flatMap(({ finding }) => partsOf([{ openedAt: 0, ...finding }], config).map((part) => ({ finding, part })))
+    .flatMap(({ finding, part }) => {
+      const { routed, share } = part;
+      const digests = digestsIn(routed);
+      return [...new Set([...channelsIn(routed), ...digests])]
+        .filter((channel) => !silenceOnPart(silences, partIn(part, channel), now, channel))
+        .map((channel) => ({
+          channel,
+          finding,
+          share,
+          isDigestOnly: digests.includes(channel),
+          isTheirs: !isOnlyAffected(routed, channel),
+        }));
+    });
 }
 
 function noticeFor(
@@ -106,7 +107,11 @@ function noticeFor(
 async function postDigests(ports: NotifyPorts, dueAt: number): Promise<number | undefined> {
   const recent = await recentReports(ports);
   const situations = await situationsFor(ports, recent);
-  const reports = groupBy(recent, ({ channel }) => channel);
+  // The noise of a shared fault is its owner's.
+  const reports = groupBy(
+    recent.filter(({ isTheirs }) => isTheirs),
+    ({ channel }) => channel,
+  );
   const expected = (await neverReported(ports.table)).map(({ name }) => name);
   const retries = await concurrently(channelsOf(ports.config), async (channel) => {
     const notice = noticeFor(ports, channel, situations, reports.get(channel) ?? []);

@@ -51,6 +51,8 @@ const namesTeam = ({ namespace, workload, namespaceLabels }: Match): boolean =>
 const namesCause = ({ cause = [] }: Match, facts: MatchFacts): boolean =>
   [cause].flat().some((glob) => glob !== "*" && !glob.startsWith("!") && fits(glob, facts.cause));
 
+const rings = (routed: Routed[]): boolean => routed.some(({ pagers }) => pagers.length > 0);
+
 /** `isBystander` is for a workload that only shows symptoms, as the owner hears of the thing from another part. */
 export function placementOf(
   config: NotifyConfig,
@@ -69,9 +71,8 @@ export function placementOf(
   // A team whose own route names this cause has asked to handle it.
   const hasAsked = teams(own).some((one) => namesCause(matchOf(one), facts));
   const runsCluster = owner.namespace === undefined && fits(SYSTEM_NAMESPACES, facts.namespace);
-  // With no route for the owner, only the team's pager can wake anybody.
-  const isUnowned = owners.every((one) => one.route === undefined || placesOf(one).length === 0);
-  const mustRing = isUnowned && own.some(({ pagers }) => pagers.length > 0);
+  // A page that the team's route would have sent is never lost, so it rings if the owner's routes wake nobody.
+  const mustRing = rings(own) && !rings(owners);
   if (hasAsked || runsCluster || mustRing) {
     const others = isBystander ? [] : owners.filter(({ route }) => !own.some((one) => one.route === route));
     return { routed: [...own, ...others], owner: placed, affected: [] };
