@@ -27,6 +27,8 @@ export const ASSUMED = {
   /** A line of metrics, and what the logger adds to a message. The stack turns off Lambda's own lines. */
   logBytesPer: { metricsLine: 300, message: 350 },
   pollersPerQueue: 5,
+  /** Each reads its secret once a minute, and knows nothing of what the others have done. */
+  instancesPerFunction: 4,
   hoursPerMonth: 730,
 };
 

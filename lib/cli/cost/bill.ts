@@ -2,6 +2,7 @@ import { queues } from "../../../infra/settings.json";
 import { sumOf } from "../../core/lists.ts";
 import { METRICS } from "../../core/metrics.ts";
 import { hours, seconds } from "../../core/time.ts";
+import { SECRETS_KEPT } from "../../intake/trust/verifier.ts";
 import { ASSUMED, type FleetSize } from "./assumptions.ts";
 import type { Measurement } from "./measure.ts";
 import { METERED } from "./meters.ts";
@@ -11,7 +12,7 @@ import { GB, noUsage, PRICES, type Usage } from "./prices.ts";
 export type Dollars = Record<"lambda" | "sqs" | "tableWrites" | "tableReads" | "other", number>;
 
 export interface Line {
-  /** A function, or `standing` for storage, idle pollers, metrics and alarms. */
+  /** A function, or `standing` for storage, idle pollers, secrets, metrics and alarms. */
   part: string;
   usage: Usage;
   dollars: Dollars;
@@ -55,7 +56,12 @@ function times(usage: Usage, factor: number): Usage {
 function standing(storedBytes: number): Line {
   const queueRequests = (Object.keys(queues).length * ASSUMED.pollersPerQueue * MONTH) / LONGEST_POLL;
   const watching = Object.keys(METRICS).length * PRICES.metricMonth + ALARMS * PRICES.alarmMonth;
-  return line("standing", { ...noUsage(), queueRequests }, watching + (storedBytes / GB) * PRICES.storedGbMonth);
+  const secrets = (METERED.length * ASSUMED.instancesPerFunction * MONTH * PRICES.secretRead) / SECRETS_KEPT;
+  return line(
+    "standing",
+    { ...noUsage(), queueRequests },
+    watching + secrets + (storedBytes / GB) * PRICES.storedGbMonth,
+  );
 }
 
 export function billFor(fleet: FleetSize, sample: Measurement): Bill {

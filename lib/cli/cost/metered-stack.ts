@@ -1,7 +1,7 @@
 // The real gateway, ingest, work and sweep, wired as functions/ wires them, but to ports that count.
 
 import { randomUUID } from "node:crypto";
-import { functions } from "../../../infra/settings.json";
+import type { ConfigPort } from "../../config/port.ts";
 import type { BasePorts, WakeUp } from "../../core/ports.ts";
 import { SWEEP_PERIOD } from "../../core/ports.ts";
 import { SELF_CHECK } from "../../core/self-check/rows.ts";
@@ -14,10 +14,14 @@ import type { QueueMessage } from "../../intake/queue-message.ts";
 import { newSecret } from "../../intake/trust/master-secret.ts";
 import { deriveToken } from "../../intake/trust/token.ts";
 import { createVerifier, type Verifier } from "../../intake/trust/verifier.ts";
+import { digestSchema } from "../../notify/config/calendar.ts";
+import { noticeConfig } from "../../notify/notice-config.ts";
 import { runSelfCheck } from "../../notify/self-check/self-check.ts";
+import { watchDeliveries } from "../../notify/self-check/watch-deliveries.ts";
 import type { Slack } from "../../notify/sinks/slack/port.ts";
 import { handOut } from "../../runbooks/follow/action-queue.ts";
-import { defaultConfig } from "../../runtime/config/schema.ts";
+import { followConfig, PUSH_SEEN_WITHIN } from "../../runtime/config/follow.ts";
+import { type Config, defaultConfig } from "../../runtime/config/schema.ts";
 import { ingestParts } from "../../runtime/ingest.ts";
 import { obligingSlack } from "../../runtime/simulation/simulation.ts";
 import { sweep } from "../../runtime/sweep.ts";
@@ -28,7 +32,7 @@ import { type FunctionName, METERED, meter } from "./meters.ts";
 import { noUsage, type Usage } from "./prices.ts";
 
 export interface UsageCounts {
-  /** The sweep's includes its tick and its self-check, which like itself come no more often in a larger fleet. */
+  /** The sweep's includes all that comes no more often in a larger fleet, such as its tick and its self-check. */
   usage: Record<FunctionName, Usage>;
   messages: number;
   posts: number;
@@ -48,12 +52,10 @@ export interface MeteredStack {
 const SQS_UNIT = 64 * 1024;
 /** A receive and a delete. */
 const PER_DELIVERY = 2;
-const { batchSize, windowSeconds } = functions.ingest.queue;
 
 /** `scale` is how many times larger the fleet is than the sample that runs here. */
 export function meteredStack(start: number, scale: number): MeteredStack {
   let time = start;
-  let countedFrom = start;
   const tally = { messages: 0, posts: 0 };
   const wakeUps = new Map<number, string[]>();
   const now = (): number => time;
@@ -68,8 +70,10 @@ export function meteredStack(start: number, scale: number): MeteredStack {
   const meters = forEachFunction((name) => meter(name, table, { now, token: randomUUID, deliver }));
   const secret = newSecret();
   const verifierOf = (ports: BasePorts): Verifier => createVerifier({ ...ports, readMasterSecret: async () => secret });
-  const config = defaultConfig();
+  const config = { digest: digestSchema.parse({}), ...defaultConfig() };
   const catalogue = createCatalogue(config);
+  const lookForPush = (name: FunctionName): ConfigPort<Config> =>
+    followConfig(meters[name].ports, { config, lastPush: 0 }, 0);
 
   const quiet = obligingSlack(now);
   const slack: Slack = {
@@ -85,67 +89,75 @@ export function meteredStack(start: number, scale: number): MeteredStack {
     },
   };
 
-  /** Each poller gathers what comes within its window, so the whole fleet's rate decides how full a batch is. */
-  function shareOfBatch(): number {
-    const perWindow = (tally.messages * scale * seconds(windowSeconds)) / Math.max(minutes(1), time - countedFrom);
-    return 1 / Math.min(batchSize, Math.max(1, perWindow / ASSUMED.pollersPerQueue));
+  /** A function's instances take turns, and each has its own caches. */
+  function instances<T>(start: () => T): () => T {
+    const all = Array.from({ length: ASSUMED.instancesPerFunction }, start);
+    let turn = 0;
+    return () => all[turn++ % all.length] as T;
   }
 
-  const ingestPorts = {
-    ...meters.ingest.ports,
-    ...ingestParts(),
-    catalogue,
-    verify: verifierOf(meters.ingest.ports).verify,
-  };
+  const nextIngest = instances(() => {
+    const { ports } = meters.ingest;
+    return { ...ports, ...ingestParts(), catalogue, verify: verifierOf(ports).verify };
+  });
+  /** The events queue has no batching window, so each message is taken to be an invocation. */
   async function enqueue(messages: Omit<QueueMessage, "id" | "sentAt">[]): Promise<void> {
     for (const message of messages) {
       tally.messages++;
       const size = Math.ceil(Buffer.byteLength(message.body) / SQS_UNIT);
       meters.gateway.queueRequests(size, true);
-      const share = shareOfBatch();
-      meters.ingest.invoke(share);
-      meters.ingest.metricsLine(share);
-      // SQS hands over, and deletes, ten messages at most in one request.
-      const deliveries = size * PER_DELIVERY * Math.max(share, 0.1);
-      meters.ingest.usage.queueRequests += deliveries;
-      meters.ingest.usage.fairRequests += deliveries;
-      const failed = await ingest(ingestPorts, [{ ...message, id: randomUUID(), sentAt: time }]);
+      meters.ingest.usage.queueRequests += size * PER_DELIVERY;
+      meters.ingest.usage.fairRequests += size * PER_DELIVERY;
+      const batch = [{ ...message, id: randomUUID(), sentAt: time }];
+      const failed = await meters.ingest.invoke((count) => ingest({ ...nextIngest(), count }, batch));
       if (failed.length > 0) throw new Error("the simulated ingest failed");
     }
   }
 
-  const gateway = createGateway({
-    kinds: KINDS,
-    ...meters.gateway.ports,
-    authenticate: verifierOf(meters.gateway.ports).authenticate,
-    enqueue,
-    handOut: (heartbeat) => handOut(meters.gateway.ports, heartbeat),
+  const nextGateway = instances(() => {
+    const { ports } = meters.gateway;
+    return createGateway({
+      kinds: KINDS,
+      ...ports,
+      authenticate: verifierOf(ports).authenticate,
+      enqueue,
+      handOut: (heartbeat) => handOut(ports, heartbeat),
+    });
   });
 
   const worker = workerParts(Number.POSITIVE_INFINITY);
   /** The work queue has no batching window, so each wake-up is taken to be an invocation. */
   async function answer(partition: string): Promise<void> {
-    const { invoke, usage, ports } = partition === SELF_CHECK ? meters.sweep : meters.work;
-    invoke();
+    const name = partition === SELF_CHECK ? "sweep" : "work";
+    const { invoke, usage, ports: base } = meters[name];
     usage.queueRequests += PER_DELIVERY;
-    await work({ ...ports, config, catalogue, slack, ...worker, deadline: () => time + minutes(1) }, partition);
+    await invoke(async (count) => {
+      await lookForPush(name)();
+      const deadline = (): number => time + minutes(1);
+      const ports = watchDeliveries({ ...base, config, catalogue, slack, ...worker, count, deadline });
+      await noticeConfig(ports);
+      await work(ports, partition);
+    });
   }
 
   async function runSweep(): Promise<void> {
     const { invoke, queueRequests, ports: base } = meters.sweep;
     async function sendEvent(body: string): Promise<void> {
-      invoke();
       queueRequests(1 + PER_DELIVERY);
-      await ingest({ ...base, ...ingestParts(), catalogue }, [{ id: randomUUID(), body, sentAt: time }]);
+      const batch = [{ id: randomUUID(), body, sentAt: time }];
+      await invoke((count) => ingest({ ...base, ...ingestParts(), catalogue, count }, batch));
     }
     async function wake(requests: WakeUp[]): Promise<void> {
       queueRequests(Math.ceil((requests.length * scale) / 10));
       deliver(requests);
     }
-    invoke();
-    meters.sweep.metricsLine();
-    await sweep({ ...base, sendEvent, wake });
-    await runSelfCheck({ ...base, sendEvent, ping: async () => undefined });
+    await invoke(async (count) => {
+      await sweep({ ...base, sendEvent, wake });
+      await runSelfCheck({ ...base, sendEvent, count, ping: async () => undefined });
+    });
+    // The gateway and ingest look by the clock, and so no more often in a larger fleet.
+    const looks = (2 * ASSUMED.instancesPerFunction * SWEEP_PERIOD) / PUSH_SEEN_WITHIN;
+    for (let look = 0; look < looks; look++) await lookForPush("sweep")();
   }
 
   async function drain(): Promise<void> {
@@ -160,8 +172,8 @@ export function meteredStack(start: number, scale: number): MeteredStack {
     gatewayFor(cluster) {
       const headers = { authorization: `Bearer ${deriveToken(secret, { cluster, generation: 1 })}` };
       return async (body) => {
-        meters.gateway.invoke();
-        const response = await gateway({ method: "POST", path: "/", headers, body: Buffer.from(body) });
+        const request = { method: "POST", path: "/", headers, body: Buffer.from(body) };
+        const response = await meters.gateway.invoke((count) => nextGateway()(request, count));
         if (response.statusCode !== 200) throw new Error(`the simulated gateway answered ${response.body}`);
       };
     },
@@ -178,7 +190,6 @@ export function meteredStack(start: number, scale: number): MeteredStack {
       time = until;
     },
     startCounting() {
-      countedFrom = time;
       Object.assign(tally, { messages: 0, posts: 0 });
       for (const { usage } of Object.values(meters)) Object.assign(usage, noUsage());
     },

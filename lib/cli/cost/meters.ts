@@ -1,5 +1,6 @@
 // Ports that count what each function would be billed for.
 import { functions } from "../../../infra/settings.json";
+import type { Count } from "../../core/metrics.ts";
 import type { BasePorts, Log, WakeUp } from "../../core/ports.ts";
 import { ASSUMED } from "./assumptions.ts";
 import type { MeteredTable } from "./metered-table.ts";
@@ -11,10 +12,8 @@ export type FunctionName = (typeof METERED)[number];
 export interface Meter {
   usage: Usage;
   ports: BasePorts;
-  /** `share` is this input's part of an invocation that takes a batch. */
-  invoke(share?: number): void;
-  /** The invocation in hand has counted something, and so writes a line of metrics. */
-  metricsLine(share?: number): void;
+  /** An invocation that counts anything writes a line of metrics. */
+  invoke<T>(handler: (count: Count) => Promise<T>): Promise<T>;
   queueRequests(count: number, fair?: boolean): void;
   slackCall(): void;
 }
@@ -57,16 +56,16 @@ export function meter(
     usage,
     ports,
     queueRequests,
-    slackCall() {
-      spend(millisecondsPer.slackCall);
-      usage.logBytes += logBytesPer.metricsLine;
-    },
-    metricsLine(share = 1) {
-      usage.logBytes += share * logBytesPer.metricsLine;
-    },
-    invoke(share = 1) {
-      usage.invocations += share;
-      spend(share * millisecondsPer.invocation);
+    slackCall: () => spend(millisecondsPer.slackCall),
+    async invoke(handler) {
+      usage.invocations++;
+      spend(millisecondsPer.invocation);
+      let hasCounted = false;
+      const result = await handler(() => {
+        hasCounted = true;
+      });
+      if (hasCounted) usage.logBytes += logBytesPer.metricsLine;
+      return result;
     },
   };
 }

@@ -31,6 +31,8 @@ export const PRICES = {
   writeUnits: 0.625e-6,
   readUnits: 0.125e-6,
   logBytes: 0.5 / GB,
+  /** KMS decrypts a parameter each time that it is read. */
+  secretRead: 3e-6,
   storedGbMonth: 0.25,
   metricMonth: 0.3,
   alarmMonth: 0.1,

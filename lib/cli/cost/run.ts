@@ -54,7 +54,7 @@ export async function run({ clusters, eventsPerHour, failing, via, json }: CostO
     "",
     ...paragraph(
       "",
-      "Requests and capacity units were counted in a simulation, and Lambda's time is assumed. Prices are us-east-1's, with no free tier. Other is logs; for standing, it is storage, metrics and alarms.",
+      "Requests and capacity units were counted in a simulation, and Lambda's time is assumed. Prices are us-east-1's, with no free tier. Other is logs; for standing, it is storage, secrets, metrics and alarms.",
     ),
   ]);
 }

@@ -1,16 +1,13 @@
 import { readFileSync } from "node:fs";
 import { builtFrom, type ConfigPort } from "../../config/port.ts";
 import type { Table } from "../../core/table/table.ts";
-import { seconds } from "../../core/time.ts";
-import { followConfig } from "../config/follow.ts";
+import { followConfig, PUSH_SEEN_WITHIN } from "../config/follow.ts";
 import type { Config } from "../config/schema.ts";
 import { requireEnv } from "./environment.ts";
 import { awsLog } from "./ports.ts";
 
-const LOOK_EVERY = seconds(20);
-
 /** The config that was pushed, or else the one deployed with the function. Either was validated at that time. */
-export function awsConfig(table: Table, every = LOOK_EVERY): ConfigPort<Config> {
+export function awsConfig(table: Table, every = PUSH_SEEN_WITHIN): ConfigPort<Config> {
   const config: Config = JSON.parse(readFileSync(requireEnv("CONFIG_PATH"), "utf8"));
   // infra/redeploy.cjs sets it.
   const lastPush = Number(process.env.LAST_PUSH ?? 0);

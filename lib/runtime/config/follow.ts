@@ -1,7 +1,11 @@
 import type { ConfigPort } from "../../config/port.ts";
 import type { BasePorts } from "../../core/ports.ts";
+import { seconds } from "../../core/time.ts";
 import { configInForce, type DeployedConfig, listPushes } from "./pushes.ts";
 import type { Config } from "./schema.ts";
+
+/** How often the gateway and ingest look for a pushed config. */
+export const PUSH_SEEN_WITHIN = seconds(20);
 
 interface FollowedConfig {
   config: Config;
