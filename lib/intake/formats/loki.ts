@@ -31,7 +31,7 @@ function eventOf({ line, labels, time }: LokiEntry): unknown {
   const isJson = /^\s*\{/.test(line);
   const own: Fields = isJson ? fieldsOf(JSON.parse(line)) : pairsIn(line.slice(0, LIMITS.messageLength));
   const { kind, name, reason, msg, type, count, sourcecomponent, reportingcontroller, sourcehost } = own;
-  if (!kind || !name || !reason || !msg) return line;
+  if (!kind || !name || !reason || msg === undefined) return line;
   const at = /^\d{19}$/.test(time) ? new Date(Number(time.slice(0, 13))).toISOString() : time;
   return {
     kind: "Event",

@@ -23,6 +23,8 @@ test.each([
   ["status.phase is CREATE_FAILED: no quota", custom({ phase: "CREATE_FAILED", message: "no quota" })],
   ["status.health is red", custom({ phase: "Ready", health: "red" })],
   ["status.statuses.east.state is Rejected", custom({ statuses: { east: { state: "Rejected" } } })],
+  ["status.state is Rejected: no host", of("gateway.solo.io/v1", "RouteTable", { state: 2, reason: "no host" })],
+  ["status.statuses.a.state is Warning", of("gloo.solo.io/v1", "Upstream", { statuses: { a: { state: "Warning" } } })],
   ["status.error holds an error: no disk", custom({ error: { message: "no disk" } })],
   [
     "status.parents[1].conditions[ResolvedRefs] is False",
@@ -79,6 +81,7 @@ test.each([
     custom({ phase: "Failed" }, { metadata: { annotations: { "crossplane.io/paused": "true" } } }),
   ],
   ["paused", "hibernated", having(BROKEN, condition("Hibernating", "True", 6))],
+  ["healthy", "accepted, by number", of("gloo.solo.io/v1", "Upstream", { state: 1 })],
   ["paused", "waiting for a person", of("flagger.app/v1beta1", "Canary", { phase: "WaitingPromotion" })],
   ["healthy", "without errors", having(condition("Ready", "True", 5), condition("Degraded", "False", 5, "NoErrors"))],
   ["healthy", "with a history", having(BROKEN, condition("Ready", "True", 9))],

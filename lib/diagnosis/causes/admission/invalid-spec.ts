@@ -1,5 +1,7 @@
-import type { Cause } from "../cause.ts";
+import type { Target } from "../../finding.ts";
+import { type Cause, code, type HintDraft } from "../cause.ts";
 import { clusterKubectl, describe, fix, look, named, naming, say } from "../hint-kit.ts";
+import { REFUSED_CHANGE } from "../nameless.ts";
 import {
   CREATE_FAILED,
   failedCreate,
@@ -8,6 +10,36 @@ import {
   refusedByApi,
   refusedThings,
 } from "./shared.ts";
+
+function refusedManifestHint({ details: { unknownKind, field }, message }: Target): HintDraft {
+  if (unknownKind) {
+    return {
+      title: say`A change is refused: the cluster does not serve ${named("kind", unknownKind)}`,
+      why: "Its CustomResourceDefinition is not installed, or the manifest asks for an API version that this cluster lacks.",
+      steps: [
+        look("See which kinds and versions are served", clusterKubectl("api-resources")),
+        fix("Install the definition first or correct apiVersion, then repeat your command."),
+      ],
+    };
+  }
+  const isFixed = /field is immutable|updates to \w+ spec for fields other than|is immutable after creation/.test(
+    message,
+  );
+  return {
+    title: say`A change is refused: ${field ? code(field) : "a field"} ${isFixed ? "cannot be changed" : "is invalid"}`,
+    why: isFixed
+      ? "The object exists already, and this field is fixed when an object is made."
+      : "The API server checked the object, and did not store it.",
+    steps: [
+      look("Compare the manifest with the field that the error names."),
+      fix(
+        isFixed
+          ? "Keep the old value, or plan to delete the object and make it anew."
+          : "Correct the field, then repeat your command.",
+      ),
+    ],
+  };
+}
 
 export const invalidSpec: Cause = {
   ...refusedByApi,
@@ -21,6 +53,7 @@ export const invalidSpec: Cause = {
       message: /\b[A-Z][\w.]{1,80} "[\w.-]{0,253}" is invalid: \[?(?<field>[a-z][\w.[\]-]{0,200}):/,
       when: ({ warning, kind }) => warning && !NOT_FROM_A_CONTROLLER.includes(kind),
     },
+    { kind: REFUSED_CHANGE, message: /no matches for kind "(?<unknownKind>\w{1,100})"/ },
     { kind: "Pod", reason: "FailedValidation" },
     {
       reason: CREATE_FAILED,
@@ -28,7 +61,7 @@ export const invalidSpec: Cause = {
         /cannot be handled as a|operation does not apply|priorityClass is not permitted|integer value of priority|Overhead (?:doesn't match|set without)|conflict(?:s with|: runtimeClass)/,
     },
   ],
-  variant: ({ details }) => details.priorityClass ?? details.field,
+  variant: ({ details }) => details.priorityClass ?? details.unknownKind ?? details.field,
   hint: (target) => {
     const { priorityClass, field } = target.details;
     if (priorityClass) {
@@ -42,6 +75,7 @@ export const invalidSpec: Cause = {
         avoid: KEEP_RUNNING_PODS,
       };
     }
+    if (target.object.kind === REFUSED_CHANGE) return refusedManifestHint(target);
     return {
       title: `${refusedThings(target)} cannot be created: their template is invalid`,
       why: "Some fields are checked only when the object is made, or after a webhook has changed it, so the workload itself was accepted.",

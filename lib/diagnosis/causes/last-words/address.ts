@@ -11,15 +11,16 @@ const PORT = String.raw`(?<port>\d{2,5})\b`;
 /** Go names the resolver's address too, so the name that was looked up is tried first. */
 const PLACES = [
   `lookup ${HOST}`,
-  `(?:ENOTFOUND|EAI_AGAIN|getaddrinfo for|resolve host:|host not found in upstream|server host|host name|Failed to resolve) ["']?${HOST}`,
+  `(?:ENOTFOUND|EAI_AGAIN|getaddrinfo for|resolve host:|host not found in upstream|server host|host name|Failed to resolve|bad address|resolution failed for(?: target)?) ["']?(?:dns:/{0,3})?${HOST}`,
   `UnknownHostException: ${HOST}(?::|$)`,
+  `server at \`?${HOST}\`?:\`?${PORT}`,
   String.raw`server at "${HOST}"(?: \([^)]{1,60}\))?, port ${PORT}`,
   `host='${HOST}', port=${PORT}`,
   `connect to ${HOST} port ${PORT}`,
   `server on '${HOST}(?::${PORT})?'`,
   String.raw`(?<![\w.-])${HOST}/(?:[\d.]{7,15}|<unresolved>):${PORT}`,
   String.raw`://(?:[^\s/@]{1,200}@)?${HOST}(?::${PORT})?`,
-  String.raw`(?:tcp[46]?|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|to|at|refused:?|known|connect) [("']?(?!\S{1,200}\.(?:go|rs|py|js|rb|java|php):)${HOST}:${PORT}`,
+  String.raw`(?:tcp[46]?|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|to|at|refused:?|known|connect|seconds for) [("']?(?!\S{1,200}\.(?:go|rs|py|js|rb|java|php):)${HOST}:${PORT}`,
   String.raw`(?:\]|::1):${PORT}`,
   String.raw`(?<![\w.-])${HOST}:${PORT}: (?:\[Errno|conn)`,
 ].map((source) => new RegExp(source, "i"));

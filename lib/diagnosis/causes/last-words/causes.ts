@@ -214,7 +214,7 @@ const STORIES: Record<string, Story> = {
   "container.native-crash": {
     label: "a native crash",
     meaning: "it died of a segmentation fault, an illegal instruction or an abort",
-    title: (signal) => say`they die of ${signal ?? "a signal"}`,
+    title: (signal) => (signal ? say`they die of ${signal}` : "they were built for a newer CPU"),
     why: "Native code failed. SIGILL means a build for a newer CPU; the others mean a bug, or a library that does not fit the image or kernel.",
     check: image,
     repair: undo("Use a build that suits these nodes, or report the bug."),

@@ -21,7 +21,8 @@ const SIGNALS: Record<number, string> = { 132: "SIGILL", 134: "SIGABRT", 135: "S
 const TOLD_TO_STOP =
   /\b(?:received|caught|got|handling|signal)\b.{0,30}\b(?:SIGTERM|SIGINT|SIGQUIT|term|terminated|interrupt|signal:? 15|shutdown signal)\b|\bSIGTERM\b.{0,20}(?:received|shut)|signal 15 |received (?:fast|smart) shutdown/i;
 const GOT_PAST =
-  /(?<!not |n't |never )\b(?:(?:re)?connected(?: to|$|[.!])|connection (?:established|succe)|listening (?:on|at)|ready (?:to|for) |serving on|started (?:\w+ )?in \d|(?:server|application) (?:started|is running)|startup complete)/i;
+  /(?<!not |n't |never |failed |error )\b(?:(?:re)?connected(?: to|$|[.!])|connection (?:established|succe)|listening (?:on|at)|ready (?:to|for) |serving on|started (?:\w+ )?in \d|(?:server|application) (?:started|is running)|startup complete)/i;
+const ADVICE = /^(?:Please |Make sure |Check |Is the )/i;
 const SHRUGGED_OFF =
   /\b(?:continuing|falling back|ignor(?:ing|ed)|skipping|using (?:the )?defaults?|(?:running|proceeding) without|non-fatal)\b/i;
 /** It says that the program ends, and leaves the reason to the lines above. */
@@ -30,8 +31,15 @@ const WINDING_DOWN =
 /** It says that a peer never answered, and an earlier attempt may say why. Hibernate says so by asking for a dialect. */
 const NEVER_CONNECTED =
   /\bnot connected|(?:failed to|could not|cannot|unable to) (?:connect|reach)|connection (?:attempt )?failed|DialectResolutionInfo cannot be null|Unable to determine Dialect/i;
+/** A controller gives up on a list that never came, and the attempts above say why. */
+const NEVER_SYNCED = /(?:failed|timed out) (?:to wait|waiting) for (?:\S{1,100} )?caches? to (?:be )?sync/i;
+const OF_THE_API = /rbac-denied|crd-missing|dependency-unreachable|tls-failed/;
 const NETWORK = /name-unresolved|dependency-|login-refused|tls-failed/;
 const EXCEPTION = /^(?:Uncaught |[\w.$:]{0,200}(?:Error|Exception|\.\w{0,20}error)\b)|^\S{1,200}:\d+:in /;
+/** A tool's own verdict, after which it prints only advice. */
+const VERDICT = /^(?:[\w.-]{1,40}: )?error: |^curl: \(\d|^\(\d{1,3}\)[A-Z]|^\*\* \(|^details = "/;
+/** A panic that the program chose, having logged why. */
+const GIVES_UP = /^panic: (?:unable to|failed to|could not|cannot) /i;
 /** One link of a chain of exceptions. */
 const CHAINED = /^(?:Caused by|Suppressed|\[cause\]):|^---> |^During handling of the above|^The above exception was/;
 const TRACEBACK = /^Traceback \(most recent/;
@@ -88,7 +96,9 @@ function weightOf({ text, level }: LogEntry, wording?: LogWording): number {
   if (level === "info") return WEIGHT.remark;
   if (level === "fatal" || ((wording?.final || UNHANDLED.test(text)) && level !== "warning")) return WEIGHT.fatal;
   if (level === "warning") return WEIGHT.remark;
-  return EXCEPTION.test(text) || CHAINED.test(text) ? WEIGHT.exception : WEIGHT.error;
+  return EXCEPTION.test(text) || CHAINED.test(text) || (wording && VERDICT.test(text))
+    ? WEIGHT.exception
+    : WEIGHT.error;
 }
 
 /** Reads upwards from the end, for as long as the lines belong to the failure that ended the program. */
@@ -100,7 +110,8 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
   const endsNode = /^Node\.js v\d/.test(entries.at(-1)?.text ?? "");
   let needed = mayBeAlive ? WEIGHT.fatal : WEIGHT.error;
   let vague: Diagnosis | undefined;
-  let onlyNetwork = false;
+  /** Once the last error is known to hide its reason: the causes that may be behind it. */
+  let behind: RegExp | undefined;
   let inChain = false;
   for (const [index, entry] of [...entries.entries()].reverse()) {
     const { text: line, level } = entry;
@@ -108,26 +119,28 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
     const wording = SHRUGGED_OFF.test(line) ? undefined : WORDINGS.find(({ says }) => says.test(line));
     const weight = weightOf(entry, wording);
     const found = wording && (() => diagnosisOf(wording, line, entries.slice(0, index)));
-    if (!wording && GOT_PAST.test(line)) {
+    if (!wording && GOT_PAST.test(line) && !ADVICE.test(line)) {
       // A usage text or a piece of advice may speak of listening too.
-      if (level || onlyNetwork) break;
+      if (level || behind) break;
       needed = WEIGHT.fatal;
       continue;
     }
-    if (onlyNetwork) {
-      if (found && NETWORK.test(wording.cause) && !wording.vague) return found();
+    if (behind) {
+      if (found && behind.test(wording.cause) && !wording.vague) return found();
       continue;
     }
     if (found && weight >= needed) {
       if (!wording.vague) return found();
       if (!vague || vague.cause === "container.unhandled-error") vague = found();
     }
-    if (TRACEBACK.test(line)) {
+    if (GIVES_UP.test(line) && entries[index - 1]?.level === "error") continue;
+    if (weight >= needed && NEVER_SYNCED.test(line)) behind = OF_THE_API;
+    else if (TRACEBACK.test(line)) {
       inChain = CHAINED.test(entries[index - 1]?.text ?? "");
       const raised = entries[index + 1]?.text;
       if (raised && needed <= WEIGHT.exception && !/HaltServer/.test(raised)) vague ??= unhandled(raised);
       if (!inChain && vague) break;
-    } else if (weight >= needed && NEVER_CONNECTED.test(line) && !inChain && !CHAINED.test(line)) onlyNetwork = true;
+    } else if (weight >= needed && NEVER_CONNECTED.test(line) && !inChain && !CHAINED.test(line)) behind = NETWORK;
     else if (CHAINED.test(line)) inChain = true;
     else if (wording?.vague && !inChain && !UNHANDLED.test(line)) needed = Math.max(needed, weight);
     else if (WINDING_DOWN.test(line) && !wording) {
@@ -136,8 +149,7 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
     } else if (weight >= WEIGHT.exception || level === "error") {
       if (endsNode && EXCEPTION.test(line)) vague ??= unhandled(line);
       if (entries.slice(Math.max(0, index - 2), index).some((above) => TRACEBACK.test(above.text))) continue;
-      if (weight >= needed && entries.slice(index).some((below) => NEVER_CONNECTED.test(below.text)))
-        onlyNetwork = true;
+      if (weight >= needed && entries.slice(index).some((below) => NEVER_CONNECTED.test(below.text))) behind = NETWORK;
       else if (weight >= needed && !(inChain && level !== undefined && !EXCEPTION.test(line))) break;
       inChain = false;
     } else if (level) needed = WEIGHT.fatal;

@@ -27,6 +27,7 @@ const loading: LogWording[] = [
     /Error loading shared library (?<name>[\w.+-]{1,100})/,
     /version [`'](?<name>(?:GLIBC|GLIBCXX|CXXABI|OPENSSL)_[\d.]{1,12})' not found/,
     /Error relocating \S{1,200} \S{1,200} symbol not found|symbol lookup error: /,
+    /^Can't locate (?<name>[\w/.]{1,200}) in @INC/,
     /Could not find or load main class (?<name>[\w.$]{1,200})/,
     /You must install or update \.NET/,
   ),
@@ -36,6 +37,7 @@ const loading: LogWording[] = [
     /No module named '?(?<name>[\w.]{1,100})/,
     /ImportError: cannot import name '\w{1,100}' from '(?<name>[\w.]{1,100})/,
     /(?<![\w.+-])(?<name>[\w.+-]{1,100}): cannot open shared object file/,
+    /Could not import module "(?<name>[\w.]{1,100})"/,
     /Cannot find (?:module|package) '(?<name>[^'\s]{1,200})'/,
     /(?:ClassNotFoundException|NoClassDefFoundError): (?!Could not init)(?<name>[\w.$/]{1,200})/,
     /cannot load such file -- (?<name>[\w./-]{1,200})/,
@@ -52,12 +54,17 @@ const loading: LogWording[] = [
     "command-invalid",
     {},
     /^\S{1,200}: (?:(?:line )?\d{1,5}: )?(?:exec: )?(?:line \d{1,5}: )?(?<name>[\w./-]{1,200}): (?:command )?not found$/,
+    /^\S{0,20}sh: (?:\d: )?(?:can(?:no|')t open )?'?(?<name>[\w./-]{1,200}\.sh)'?: No such file/,
   ),
   ...kind(
     "command-invalid",
     final,
     /^exec (?<name>\/\S{1,200}): (?:no such file or directory|permission denied)$/,
     /exec user process caused:? "?(?:no such file|permission denied)|: bad interpreter: |cannot execute: required file not found/,
+    /^(?:\/usr\/bin\/)?env: (?:can't execute )?['‘](?<name>[^'’\s]{1,100})['’]: No such file/,
+    /^\[dumb-init\] (?<name>\S{1,200}): (?:No such file|Permission denied)/,
+    /^npm (?:ERR!|error) Missing script: "?(?<name>[\w:-]{1,100})/i,
+    /^no main manifest attribute, in (?<name>\S{1,200})/,
     /Unable to access jarfile (?<name>\S{1,200})/,
     /python[\d.]{0,5}: can't open file '(?<name>[^'\s]{1,200})': \[Errno 2\]/,
     /\[FATAL tini \(\d{1,6}\)\] exec (?<name>\S{1,200}) failed/,
@@ -68,7 +75,7 @@ const resources: LogWording[] = [
   ...kind(
     "heap-exhausted",
     final,
-    /OutOfMemoryError: (?:Java heap|GC overhead|Metaspace|Compressed class|Direct buffer|Cannot reserve)|JavaScript heap out of memory|System\.OutOfMemoryException|Allowed memory size of \d{1,20} bytes exhausted/,
+    /OutOfMemoryError: (?:Java heap|GC overhead|Metaspace|Compressed class|Direct buffer|Cannot reserve)|JavaScript heap out of memory|System\.OutOfMemoryException|^Out of memory\.$|Allowed memory size of \d{1,20} bytes exhausted/,
   ),
   ...kind(
     "files-exhausted",
@@ -76,7 +83,11 @@ const resources: LogWording[] = [
     /too many open files|\bE[MN]FILE\b|limit for number of file watchers|inotify (?:watch|instance)s? (?:limit )?reached|limit \(\d{1,9}\) on the number of inotify/i,
   ),
   ...kind("disk-full", {}, /no space left on device|\bENOSPC\b|disk quota exceeded|database or disk is full/i),
-  ...kind("port-taken", { about: "port", final: true }, /Port \d{2,5} (?:was|is) already in use/i),
+  ...kind(
+    "port-taken",
+    { about: "port", final: true },
+    /Port \d{2,5} (?:was|is) (?:already in use|in use by another)/i,
+  ),
   ...kind(
     "port-taken",
     { about: "port" },
@@ -97,21 +108,29 @@ const services: LogWording[] = [
   ...kind(
     "cloud-denied",
     of("AWS"),
-    /NoCredentialProviders|Unable to locate credentials|Unable to load (?:AWS )?credentials|Could not load credentials from any providers|no EC2 IMDS role found|failed to refresh cached credentials|InvalidClientTokenId|InvalidAccessKeyId|InvalidIdentityToken|SignatureDoesNotMatch|UnrecognizedClientException|\bExpiredToken|is not authorized to perform:|Not authorized to perform sts:|\(AccessDenied\w{0,9}\)|\bAccessDenied: /,
+    /NoCredentialProviders|Unable to locate credentials|Unable to load (?:AWS )?credentials|Could not load credentials from any providers|no EC2 IMDS role found|failed to refresh cached credentials|security token included in the request is (?:invalid|expired)|Access Key Id you provided does not exist|InvalidClientTokenId|InvalidAccessKeyId|InvalidIdentityToken|SignatureDoesNotMatch|UnrecognizedClientException|\bExpiredToken|is not authorized to perform:|Not authorized to perform sts:|\(AccessDenied\w{0,9}\)|\bAccessDenied: /,
   ),
   ...kind(
     "cloud-denied",
     of("Google Cloud"),
-    /could not (?:find|load the) default credentials|DefaultCredentialsError|default credentials (?:were not found|are not available)|googleapi: Error 40[13]: (?!Quota|Rate)/i,
+    /could not (?:find|load the) default credentials|DefaultCredentialsError|default credentials (?:were not found|are not available)|googleapi: Error 40[13]: (?!Quota|Rate)|Permission '[\w.]{1,100}' denied (?:for|on) resource/i,
   ),
   ...kind("cloud-denied", of("Azure"), /DefaultAzureCredential(?::| failed)|\bAADSTS\d{5}|\bAuthorizationFailed\b/),
-  ...kind("login-refused", of("MySQL"), /Access denied for user|ER_ACCESS_DENIED_ERROR/),
+  ...kind(
+    "login-refused",
+    of("MySQL"),
+    /Access denied for user|ER_ACCESS_DENIED_ERROR|is not allowed to connect to this (?:MySQL|MariaDB) server/,
+  ),
   ...kind(
     "login-refused",
     of("PostgreSQL"),
     /password authentication failed|no pg_hba\.conf entry|fe_sendauth: no password|FATAL: {1,2}role "[^"]{1,70}" does not exist/,
   ),
-  ...kind("login-refused", of("Redis"), /\bNOAUTH\b|\bWRONGPASS\b|ERR invalid password|invalid username-password pair/),
+  ...kind(
+    "login-refused",
+    of("Redis"),
+    /\bNOAUTH\b|\bWRONGPASS\b|ERR invalid password|invalid username-password pair|redis\.exceptions\.AuthenticationError/,
+  ),
   ...kind(
     "login-refused",
     of("MongoDB"),
@@ -125,6 +144,9 @@ const services: LogWording[] = [
   ...kind("login-refused", of("Kafka"), /SaslAuthentication(?:Exception|Failed)|SASL Authentication (?:failed|error)/i),
   ...kind("login-refused", of("SQL Server"), /Login failed for user/),
   ...kind("login-refused", of("Oracle"), /ORA-01017/),
+  ...kind("login-refused", of("NATS"), /nats: Authorization Violation/i),
+  ...kind("login-refused", of("ClickHouse"), /password is incorrect,? or there is no user with such name/),
+  ...kind("login-refused", {}, /Authentication failed against database server/),
   ...kind(
     "dependency-full",
     of("connections"),
@@ -133,7 +155,7 @@ const services: LogWording[] = [
   ...kind(
     "dependency-full",
     of("read-only"),
-    /running with the --(?:super-)?read-only option|READONLY You can't write|cannot execute [A-Z ]{1,30} in a read-only transaction|NotWritablePrimary/,
+    /running with the --(?:super-)?read-only option|You can't write against a read only|cannot execute [A-Z ]{1,30} in a read-only transaction|NotWritablePrimary/,
   ),
   ...kind(
     "tls-failed",
@@ -143,36 +165,40 @@ const services: LogWording[] = [
   ...kind(
     "name-unresolved",
     { about: "host" },
-    /no such host|\bENOTFOUND\b|\bEAI_AGAIN\b|UnknownHostException|UnresolvedAddressException|Name or service not known|Temporary failure in name resolution|Name does not resolve|could not translate host name|Could not resolve host|host not found in upstream|Unknown (?:MySQL )?server host|failed to lookup address information|getaddrinfo (?:for \S{1,253} )?failed|No resolvable bootstrap urls|lookup \S{1,253} on \S{1,60} (?:server misbehaving|read udp)/i,
+    /no such host|\bENOTFOUND\b|\bEAI_AGAIN\b|UnknownHostException|UnresolvedAddressException|Name or service not known|Temporary failure in name resolution|Name does not resolve|No address associated with hostname|(?:Name|DNS) resolution failed for|name resolver error: produced zero addresses|: bad address '|:nxdomain|could not translate host name|Could not resolve host|host not found in upstream|Unknown (?:MySQL )?server host|failed to lookup address information|getaddrinfo (?:for \S{1,253} )?failed|No resolvable bootstrap urls|lookup \S{1,253} on \S{1,60} (?:server misbehaving|read udp)/i,
   ),
   ...kind(
     "dependency-unreachable",
     { about: "peer" },
-    /connection ?refused|ECONNREFUSED|\bETIMEDOUT\b|E(?:HOST|NET)UNREACH|no route to host|network is unreachable|dial tcp\S{0,1} \S{1,260} i\/o timeout|connect(?:ion)? timed out|Connection to \S{1,260} (?:refused|timed out)|Connect call failed/i,
+    /connection ?refused|ECONNREFUSED|\bETIMEDOUT\b|E(?:HOST|NET)UNREACH|no route to host|network is unreachable|dial tcp\S{0,1} \S{1,260} i\/o timeout|connect(?:ion)? timed out|Connection to \S{1,260} (?:refused|timed out)|Connect call failed|Can't reach database server|port \d{2,5} failed: timeout expired|connection timeout expired|Failed to connect to \S{1,260} port \d|timeout occurred after waiting \d{1,6} seconds for|network-related or instance-specific error/i,
   ),
   ...kind(
     "dependency-unreachable",
     { about: "peer", vague: true },
-    /Communications link failure|(?:failed to|could not|cannot|unable to) connect to [\w.:-]{1,260}(?: \w{1,20})?$|Can't connect to (?:MySQL )?server|i\/o timeout|context deadline exceeded|ServerSelection(?:Timeout)?Error|server selection (?:error|timed out)|NoBrokersAvailable|run out of available brokers|Timed out waiting for a node assignment|None of the specified endpoints were reachable|not possible to connect to the redis server/i,
+    /Communications link failure|(?:failed to|could not|cannot|unable to) connect to [\w.:-]{1,260}(?: \w{1,20})?$|Can't connect to (?:MySQL )?server|Timeout connecting to server|terminated due to connection timeout|AMQPConnectionError|nats: no servers available|i\/o timeout|context deadline exceeded|ServerSelection(?:Timeout)?Error|server selection (?:error|timed out)|NoBrokersAvailable|run out of available brokers|Timed out waiting for a node assignment|None of the specified endpoints were reachable|not possible to connect to the redis server/i,
   ),
 ];
 
 const files: LogWording[] = [
-  ...kind("permission-denied", { about: "port" }, /(?:bind|listen)\b.{0,80}permission denied|listen EACCES/i),
+  ...kind(
+    "permission-denied",
+    { about: "port" },
+    /(?:bind|listen)\b.{0,80}permission denied|permission denied.{0,40}could not bind|listen EACCES/i,
+  ),
   ...kind(
     "permission-denied",
     { about: "path" },
-    /read-only file ?system|\bEROFS\b|(?<!code = |desc = )permission denied(?! for | to | \(publickey)|\bEACCES\b|file\.AccessDeniedException|Access to the path '[^']{1,300}' is denied|(?:chown|chmod|mkdir)\b.{0,200}operation not permitted|data directory "[^"]{1,200}" has (?:wrong ownership|invalid permissions)/i,
+    /read-only file ?system|\bEROFS\b|(?<!code = |desc = )permission denied(?! for | to | \(publickey)|\bEACCES\b|file\.AccessDeniedException|Access to the path '[^']{1,300}' is denied|attempt to write a readonly database|No usable temporary directory|(?:chown|chmod|mkdir|setgroups|failed switching to)\b.{0,200}operation not permitted|data directory "[^"]{1,200}" has (?:wrong ownership|invalid permissions)/i,
   ),
   ...kind(
     "migration-failed",
     { final: true },
-    /database files are incompatible with server|Can't handle RDB format version|Invalid featureCompatibilityVersion|Invalid MySQL server (?:up|down)grade|Dirty database version|Migration checksum mismatch|Detected failed migration|Can't locate revision identified by|InconsistentMigrationHistory|Could not acquire change log lock/,
+    /database files are incompatible with server|Can't handle RDB format version|Invalid featureCompatibilityVersion|Invalid MySQL server (?:up|down)grade|migrate found failed migrations|Dirty database version|Migration checksum mismatch|Detected failed migration|Can't locate revision identified by|InconsistentMigrationHistory|Could not acquire change log lock/,
   ),
   ...kind(
     "migration-failed",
     { vague: true },
-    /Flyway\w{0,20}Exception|liquibase\.exception\.|PendingMigrationError|\bmigration failed|relation "[\w.]{1,130}" does not exist|Table '[\w.-]{1,130}' doesn't exist/i,
+    /Flyway\w{0,20}Exception|liquibase\.exception\.|Schema-validation: (?:missing|wrong)|PendingMigrationError|\bmigration failed|relation "[\w.]{1,130}" does not exist|Table '[\w.-]{1,130}' doesn't exist/i,
   ),
 ];
 
@@ -181,7 +207,12 @@ const settings: LogWording[] = [
     "config-invalid",
     final,
     /flag provided but not defined: (?<name>-[\w.-]{1,80})/,
-    /(?:unknown flag|unrecognized (?:option|arguments)|unknown option|bad option|No such option|unexpected argument):? ['"`]?(?<name>--?[a-z][\w.-]{0,80})/i,
+    /(?:unknown (?:long |short )?flag|unrecognized (?:option|arguments)|unknown option|bad option|No such option|unexpected argument):? ['"`]?(?<name>--?[a-z][\w.-]{0,80})/i,
+    /unknown shorthand flag: '.' in (?<name>-\w{1,40})/,
+    /^invalid (?:boolean )?value ".{0,200}" for (?:flag )?(?<name>-[\w.-]{1,80})/,
+    /^Error: unknown command "(?<name>[\w-]{1,80})" for "/,
+    /\[ERROR\].{0,80} unknown variable '(?<name>[\w-]{1,80})/,
+    /configuration file "[^"]{1,200}" contains errors|Fatal errors found in configuration|AH00526: Syntax error|Corefile:\d{1,5} - Error during parsing|cannot unmarshal the configuration|initdb: (?:error: )?directory "[^"]{1,200}" exists but is not empty|panicked at .{1,300}: NotPresent/,
     /Unrecognized VM option|Invalid (?:maximum|initial) heap size|required flag\(s\) .{1,200} not set|the following arguments are required|FATAL CONFIG FILE ERROR|Failed to configure a DataSource|Failed to bind properties under|superuser password is not specified|password option is not specified/,
     /\b(?<name>[A-Za-z_]\w{0,80}): (?:unbound variable|parameter (?:null or )?not set)/,
   ),
@@ -190,6 +221,9 @@ const settings: LogWording[] = [
     {},
     /Could not resolve placeholder '(?<name>[\w.-]{1,100})'/,
     /(?:KeyError: |key not found: )['"](?<name>[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,60})['"]/,
+    /(?:could not fetch environment variable "|Environment variable not found: )(?<name>\w{1,80})/,
+    /UndefinedValueError: (?<name>\w{1,80}) not found/,
+    /FATAL: {1,2}database "[^"]{1,70}" does not exist|Unknown database '/,
     /environ\[['"](?<name>\w{1,80})['"]\] KeyError/,
     /\b(?:[Ee]nv(?:ironment)?[ -]var(?:iable)?|ENV|[Vv]ariable|key):? ["'`$]?(?<name>[A-Z][A-Z\d_]{2,80})["'`]? (?:is |was )?(?:not (?:set|defined|found|provided)|missing|required|unset|empty|undefined|must be)/,
     /\b(?<name>[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,60})["'`]? (?:env(?:ironment)? var(?:iable)? )?(?:is |was )?(?:not (?:set|defined|provided)|missing|required|unset|must be (?:set|provided|defined))/,
@@ -210,11 +244,12 @@ const settings: LogWording[] = [
 ];
 
 export const UNHANDLED =
-  /^panic: |^fatal error: |\bpanicked at |^Unhandled [Ee]xception[.:]|^Exception in thread "main"|PHP Fatal error: +Uncaught/;
+  /^panic: |^fatal error: |\bpanicked at |^Unhandled [Ee]xception[.:]|^Exception in thread "main"|PHP Fatal error: +Uncaught|^\S{1,200}:\d{1,6}:in [`'].{1,400} \([A-Z][\w:]{1,100}\)$/;
 
 const crashes: LogWording[] = [
   ...kind("native-crash", { final: true, ...of("SIGILL") }, /Illegal instruction|\bSIGILL\b/),
   ...kind("native-crash", { final: true, ...of("SIGSEGV") }, /Segmentation fault|^# +SIGSEGV /),
+  ...kind("native-crash", final, /CPU does not support x86-64-v\d|can only be run on AMD64 processors with v\d/),
   ...kind("unhandled-error", { vague: true, final: true }, UNHANDLED),
 ];
 

@@ -15,6 +15,7 @@ import { certManagerIssuer } from "./cert-manager-issuer.ts";
 import { clusterApi } from "./cluster-api.ts";
 import { judgeByConvention, reasonToWait } from "./conventions.ts";
 import { flaggerCanary } from "./flagger-canary.ts";
+import { gloo } from "./gloo.ts";
 import type { ResourceVerdict } from "./verdict.ts";
 
 const KNOWN = [
@@ -25,6 +26,7 @@ const KNOWN = [
   acmPolicy,
   acmManagedCluster,
   clusterApi,
+  gloo,
 ];
 
 function judgeResource(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {

@@ -11,6 +11,8 @@ const HOST = /(?:\d\d:\d\d:\d\d\S*) ([a-zA-Z0-9][\w.-]*) [\w.-]+(?:\[\d+\])?: /;
 const POD = /\b([a-z0-9][a-z0-9.-]{0,252})_([a-z0-9][a-z0-9-]{0,62})\(/;
 const POD_ANYWHERE = /\bpod="(?<namespace>[a-z0-9-]{1,63})\/(?<name>[a-z0-9.-]{1,253})"/g;
 const STEP = /failed to "(\w+)" for "([^"]*)" with (\w+): "?(.*?)"?(?=, failed to "|\]?$)/g;
+const JOURNAL_PREFIX = /^.{0,200}?[\w.-]\[\d{1,9}\]: /;
+const MOST_VALUE_LINES = 40;
 const LONGEST_LINE = 8000;
 /** The kubelet repeats a complaint about its node every few seconds, so one that stops for this long is over. */
 const OVER_AFTER_SECONDS = 60;
@@ -51,7 +53,8 @@ function failedProbe(text: string): JournalEvent[] {
   const old = /^(\w+) probe for "[^"]*:([\w-]+)" failed \(\w+\): (.*)/.exec(text);
   const { probeType = old?.[1], containerName: name = old?.[2], output = old?.[3] } = pairsIn(text);
   const pod = podIn(text);
-  if (!pod || !probeType || !name) return [];
+  // Without its output, a probe would read as a command that printed nothing.
+  if (!pod || !probeType || !name || output === "<") return [];
   const message = `${probeType} probe failed: ${output ?? ""}`;
   return [{ ...pod, container: { name, init: false }, reason: "Unhealthy", message }];
 }
@@ -69,17 +72,44 @@ function reportsIn(file: string, text: string, node?: string): JournalEvent[] {
   if (file === "pod_workers" && text.includes("Error syncing pod")) return failedSync(text);
   if (file === "prober" && /^"Probe failed"|^\w+ probe for /.test(text)) return failedProbe(text);
   if (file === "nestedpendingoperations") return failedMount(text);
-  if (file !== "kubelet") return [];
   const onNode = (reason: string, message: string): JournalEvent[] => [{ kind: "Node", name: node, reason, message }];
+  const refusal = /failed to (?:run [Kk]ubelet|load [Kk]ubelet config file|validate kubelet flags)(?:[^"\\]|\\.)*/.exec(
+    text,
+  );
+  if (refusal) return onNode("KubeletSetupFailed", unquoted(refusal[0]));
+  const short = file === "eviction_manager" && /attempting to reclaim(?:" resourceName="| )([\w-]+)/.exec(text)?.[1];
+  if (short) return onNode("EvictionThresholdMet", `Attempting to reclaim ${short}`);
+  if (file !== "kubelet") return [];
+  if (text.includes("Image garbage collection failed multiple"))
+    return onNode("ImageGCFailed", pairsIn(text).err ?? text);
   const network = /Container runtime network not ready.*?(NetworkReady=false[^"]*)/.exec(text);
   if (network) return onNode("NetworkNotReady", `network is not ready: ${network[1]}`);
   const stall = /kipping pod synchronization.*?(PLEG is not healthy[^"\]]*|container runtime is down)/.exec(text);
-  return stall ? onNode("NodeNotReady", stall[1] ?? "") : [];
+  // Every kubelet says this once as it starts.
+  return stall && !text.includes("pleg has yet to be successful") ? onNode("NodeNotReady", stall[1] ?? "") : [];
 }
 
 /** A failed mount names only its pod, whose namespace other lines give. */
 function namespacesIn(text: string): Map<string | undefined, string | undefined> {
   return new Map([...text.matchAll(POD_ANYWHERE)].map(({ groups: { name, namespace } = {} }) => [name, namespace]));
+}
+
+/** klog writes a value that holds a line break below its entry, between `key=<` and ` >`. */
+function withValuesJoined(lines: string[]): string[] {
+  const joined: string[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    let line = lines[index] ?? "";
+    while (line.endsWith("=<") && KLOG.test(line.slice(0, LONGEST_LINE))) {
+      const below = lines.slice(index + 1, index + MOST_VALUE_LINES).map((one) => one.replace(JOURNAL_PREFIX, ""));
+      const end = below.findIndex((one) => /^ ?>(?: |$)/.test(one) || KLOG.test(one.slice(0, LONGEST_LINE)));
+      if (!/^ ?>/.test(below[end] ?? "")) break;
+      const value = JSON.stringify(below.slice(0, end).join(" ").trim());
+      line = `${line.slice(0, -1)}${value}${below[end]?.replace(/^ ?>/, "")}`;
+      index += end + 1;
+    }
+    joined.push(line);
+  }
+  return joined;
 }
 
 const age = (seconds: number): string => `${Math.floor(seconds / 3600)}h${seconds % 3600}s`;
@@ -89,7 +119,7 @@ function read(text: string): Extracted {
   const found = new Map<string, { report: JournalEvent; host?: string; times: number[] }>();
   let start = Number.POSITIVE_INFINITY;
   let end = 0;
-  const rest = text.split(/\r{0,2}\n|\r/).filter((raw) => {
+  const rest = withValuesJoined(text.split(/\r{0,2}\n|\r/)).filter((raw) => {
     const line = stripVTControlCharacters(raw.slice(0, LONGEST_LINE)).trimEnd();
     const parts = KLOG.exec(line);
     if (!parts) return true;
@@ -117,7 +147,14 @@ function read(text: string): Extracted {
   for (const { report, host, times } of found.values()) {
     const last = end - maxOf(times, (time) => time);
     const first = maxOf(times, (time) => end - time);
-    if (last > OVER_AFTER_SECONDS && (report.kind === "Node" || report.reason === "NetworkNotReady")) continue;
+    const repeats = report.kind === "Node" ? report.reason !== "ImageGCFailed" : report.reason === "NetworkNotReady";
+    if (last > OVER_AFTER_SECONDS && repeats) continue;
+    // A kubelet that refused to run and then started has been put right.
+    if (
+      report.reason === "KubeletSetupFailed" &&
+      text.lastIndexOf('Started kubelet"') > text.lastIndexOf("command failed")
+    )
+      continue;
     // What an excerpt shows from its first lines began before them, so its count says nothing of how long it has lasted.
     const uncounted = !showsStartUp && report.reason !== "Unhealthy" && end - first - start <= OVER_AFTER_SECONDS;
     const seen = { uncounted: uncounted || undefined, count: times.length, first: age(first), last: age(last) };
