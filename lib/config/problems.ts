@@ -29,7 +29,7 @@ export function schemaProblems(schema: z.ZodType, value: unknown): ConfigProblem
   return issues.flatMap((issue) => problemsOf(issue, []));
 }
 
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+export function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys":
       // Only here is the schema at hand. `problemsOf` makes a message for each key from this list.

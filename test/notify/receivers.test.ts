@@ -1,12 +1,15 @@
 // What the commands say of tickets, Teams channels and digests.
 import { expect, onTestFinished, test } from "vitest";
+import * as z from "zod";
 import { outcome } from "../../lib/cli/replay/print.ts";
 import { compare } from "../../lib/cli/replay/report/changes.ts";
 import { routeJson } from "../../lib/cli/route/answer.ts";
 import { routeLines } from "../../lib/cli/route/print.ts";
-import { keyOf } from "../../lib/config/problems.ts";
+import { keyOf, schemaProblems } from "../../lib/config/problems.ts";
 import { listIncidents } from "../../lib/incidents/list-incidents.ts";
-import { createPager } from "../../lib/notify/sinks/index.ts";
+import { receiverSchema } from "../../lib/notify/config/schema.ts";
+import { createPager, PAGER_SINKS } from "../../lib/notify/sinks/index.ts";
+import { pagerSettings } from "../../lib/notify/sinks/pager.ts";
 import { ROLES } from "../../lib/notify/sinks/roles.ts";
 import { isSilenced } from "../../lib/runbooks/decisions/guards.ts";
 import { doubtsIn, errorsIn, mistakesIn } from "../../lib/runtime/config/checks.ts";
@@ -103,4 +106,17 @@ test("a local stack stands in for both, and shows what they get as text", async 
   expect(local.entries()).toMatchObject(["file", "card"].map((kind) => ({ kind, incident: "i-1" })));
   const shown = pagerTabs(local.entries()).map(({ name, count, noun, body }) => `${name} ${count} ${noun} ${body()}`);
   expect(shown.join()).toMatch(/backlog 1 ticket.*OPS-1 &lt;b&gt;.*shop 1 card.*&lt;b&gt;/);
+});
+
+test("a second ticket sink needs only its line in the registry", () => {
+  const other = { type: "other", role: "ticket", settings: pagerSettings("other", { board: z.string() }) };
+  const entry = receiverSchema("ticket", [...PAGER_SINKS, other]);
+  const problems = (given: object) =>
+    schemaProblems(entry, { name: "work", ...given }).map(({ path, message }) => `${path} ${message}`);
+  expect(problems({ type: "other", board: "ops" })).toEqual([]);
+  expect(problems({ type: "other" })).toEqual(["board is required"]);
+  expect(problems({ type: "other", board: "ops", project: "OPS" })).toEqual([
+    expect.stringMatching(/^project unknown key.*board/),
+  ]);
+  expect(entry.parse({ name: "work", url: "https://example.atlassian.net", project: "OPS" }).type).toBe("jira");
 });

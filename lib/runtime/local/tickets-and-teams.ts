@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { iso } from "../../core/time.ts";
 import type { NotifyConfig } from "../../notify/config/schema.ts";
 import type { PageEntry } from "../../notify/pages/journal.ts";
+import type { JiraSettings } from "../../notify/sinks/jira/client.ts";
 import { documentText } from "./jira-document.ts";
 import { jira, lastComment } from "./jira-fake.ts";
 import { type Service, serve } from "./loopback.ts";
@@ -28,14 +29,15 @@ export async function startTicketsAndTeams({
   const note = (entry: Omit<PageEntry, "at">): void => void entries.push({ at: iso(Date.now()), ...entry });
   const signature = `?sig=${randomUUID()}`;
   const secret = `triage@example.com:${randomUUID()}`;
-  const projects = (tickets ?? []).map(({ name, project, issueType = "Task", fields = {}, closeWith, reopenWith }) =>
-    jira({
-      ...{ secret, key: project, issueType, required: Object.keys(fields), closeWith, reopenWith, now: Date.now },
-      onChange(kind, ticket) {
-        const summary = `${ticket.key} ${kind === "comment" ? lastComment(ticket) : ticket.summary}`;
-        note({ pager: name, incident: incidentIn(documentText(ticket.description)), key: ticket.key, kind, summary });
-      },
-    }),
+  const projects = ((tickets ?? []) as JiraSettings[]).map(
+    ({ name, project, issueType = "Task", fields = {}, closeWith, reopenWith }) =>
+      jira({
+        ...{ secret, key: project, issueType, required: Object.keys(fields), closeWith, reopenWith, now: Date.now },
+        onChange(kind, ticket) {
+          const summary = `${ticket.key} ${kind === "comment" ? lastComment(ticket) : ticket.summary}`;
+          note({ pager: name, incident: incidentIn(documentText(ticket.description)), key: ticket.key, kind, summary });
+        },
+      }),
   );
 
   const service = await serve(

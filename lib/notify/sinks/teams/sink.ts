@@ -4,7 +4,7 @@ import { postJson } from "../../../core/webhook/post-json.ts";
 import { type PagerSink, pagerSettings } from "../pager.ts";
 import { cardFor } from "./card.ts";
 
-export const teamsSettings = pagerSettings("teams", { cardsPerHour: z.int().min(1).max(1000).optional() });
+const teamsSettings = pagerSettings("teams", { cardsPerHour: z.int().min(1).max(1000).optional() });
 
 const NOT_AN_ADDRESS = "its secret is not the https address of a workflow";
 const isAddress = (secret: string): boolean => endpoint.safeParse(secret.trim()).success;
