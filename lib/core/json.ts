@@ -16,3 +16,12 @@ export function sameAsStored(a: unknown, b: unknown): boolean {
 /** JSON that SQS takes. Of the characters that it refuses, `JSON.stringify` leaves only these two unescaped. */
 export const queueJson = (value: unknown): string =>
   JSON.stringify(value).replaceAll("\uFFFE", "\\ufffe").replaceAll("\uFFFF", "\\uffff");
+
+/** Undefined for text that is not JSON. */
+export function jsonIn(text = ""): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,4 @@
-import { counted, number, sentence } from "../core/text/words.ts";
+import { andMore, counted, sentence } from "../core/text/words.ts";
 import type { Affected, Incident } from "./incident.ts";
 
 const NOUNS: Record<string, string> = { Node: "node", Pod: "pod", PersistentVolumeClaim: "claim", Job: "Job" };
@@ -7,8 +7,10 @@ const LONGEST_NAMES = 100;
 function wordsFor({ kind, count, names }: Affected, mostNames: number): string {
   const few = names.slice(0, Math.min(count, mostNames)).map((name) => name.slice(0, LONGEST_NAMES));
   while (few.length > 1 && few.join(", ").length > LONGEST_NAMES) few.pop();
-  const rest = count > few.length ? ` and ${number(count - few.length)} more` : "";
-  return sentence([counted(count, NOUNS[kind] ?? "object"), few.length > 0 ? few.join(", ") + rest : ""], ": ");
+  return sentence(
+    [counted(count, NOUNS[kind] ?? "object"), few.length > 0 ? few.join(", ") + andMore(count - few.length) : ""],
+    ": ",
+  );
 }
 
 /** "21 nodes: a, b, c and 18 more", or "40 pods". Nothing where it would only count the clusters again. */

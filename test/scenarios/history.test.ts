@@ -177,6 +177,7 @@ test("a cluster's words stay text in a spreadsheet and on the page", async () =>
   expect(rows).toEqual([expect.stringContaining(`,"'=SUM(""1""),=2 <script>","warning","resolved",`)]);
   expect(historyHtml(odd)).toMatch(/By team.*By cause.*By cluster.*&lt;script&gt;/s);
   expect(historyHtml(odd)).not.toContain("<script");
+  expect(historyHtml(odd)).toContain('<meta name="referrer" content="no-referrer">');
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import { counted, number, sentence } from "../../core/text/words.ts";
-import { iso } from "../../core/time.ts";
+import { iso, minuteOf } from "../../core/time.ts";
 import type { Effect, IncidentPreview } from "../../runtime/config/preview.ts";
 import { type ConfigHistory, type Push, pushName } from "../../runtime/config/pushes.ts";
-import { minuteOf, prose, someOf, table } from "../shared/layout.ts";
+import { prose, someOf, table } from "../shared/layout.ts";
 import { oneLine } from "../shared/terminal.ts";
 
 export const described = (push: Push | undefined): string =>

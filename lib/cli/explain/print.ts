@@ -1,6 +1,6 @@
 import { groupBy, maxOf, minOf, sortedSet } from "../../core/lists.ts";
 import { counted, sentence } from "../../core/text/words.ts";
-import { hours, minutes } from "../../core/time.ts";
+import { clockTime, hours, minutes } from "../../core/time.ts";
 import { ANY_ALERT } from "../../diagnosis/alerts/known.ts";
 import { alertsBeside } from "../../incidents/alerts.ts";
 import type { Incident } from "../../incidents/incident.ts";
@@ -8,7 +8,7 @@ import { type Observation, observedAt, UNNAMED_CLUSTER } from "../../intake/obse
 import type { ExplainResult } from "../../runtime/simulation/offline.ts";
 import type { ReadInput } from "../shared/evidence.ts";
 import { field, hintLines } from "../shared/hint.ts";
-import { clockTime, paragraph, prose, severityColor, someOf } from "../shared/layout.ts";
+import { paragraph, prose, severityColor, someOf } from "../shared/layout.ts";
 import { notLookedAtLines, whatWasRead } from "../shared/tally.ts";
 import { colors, oneLine } from "../shared/terminal.ts";
 import { unreadyLines } from "./print-unready.ts";

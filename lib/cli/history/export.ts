@@ -1,11 +1,11 @@
+import { stringify } from "csv-stringify/sync";
 import { sortedSet } from "../../core/lists.ts";
-import { iso } from "../../core/time.ts";
+import { iso, isoOrNull } from "../../core/time.ts";
 import { type HistoryOutcome, timeToAcknowledge, timeToRecover } from "../../incidents/history/entry.ts";
 import { type HistoryFigures, type HistoryGroup, type HistoryReview, perTeam } from "../../incidents/history/review.ts";
 import { oneLine } from "../shared/terminal.ts";
 
 const inSeconds = (span: number | undefined): number | null => (span === undefined ? null : Math.round(span / 1000));
-const instant = (time: number | undefined): string | null => (time === undefined ? null : iso(time));
 
 const figuresJson = ({ medianToAcknowledge, medianToRecover, ...counts }: HistoryFigures): object => ({
   ...counts,
@@ -20,8 +20,8 @@ const outcomeJson = (outcome: HistoryOutcome): object => ({
   severity: outcome.severity,
   status: outcome.status,
   openedAt: iso(outcome.openedAt),
-  acknowledgedAt: instant(outcome.acknowledgedAt),
-  closedAt: instant(outcome.closedAt),
+  acknowledgedAt: isoOrNull(outcome.acknowledgedAt),
+  closedAt: isoOrNull(outcome.closedAt),
   secondsToAcknowledge: inSeconds(timeToAcknowledge(outcome)),
   secondsToRecover: inSeconds(timeToRecover(outcome)),
   returns: outcome.returns,
@@ -59,14 +59,9 @@ const COLUMNS = [
   ...["secondsToAcknowledge", "secondsToRecover", "returns", "clusters", "fixedBy"],
 ];
 
-/** Any workload can put words in a title, so no cell may begin as a formula does. */
-function cellOf(value: unknown): string {
-  if (typeof value !== "string") return String(value ?? "");
-  // Where a spreadsheet splits at semicolons, it ignores our quotes, and what follows one begins a cell.
-  const words = oneLine(value, 30_000).trim().replaceAll(";", ",");
-  const mark = /^[=+@-]/.test(words.normalize("NFKC")) ? "'" : "";
-  return `"${mark}${words.replaceAll('"', '""')}"`;
-}
+// Any workload can put words in a title, so no cell may begin as a formula does. Where a spreadsheet splits at
+// semicolons, it ignores our quotes, and what follows one begins a cell.
+const cast = { string: (text: string): string => oneLine(text, 30_000).trim().replaceAll(";", ",") };
 
 export function historyCsv({ entries, fixes }: HistoryReview): string {
   const rows = entries.flatMap((entry) =>
@@ -82,6 +77,12 @@ export function historyCsv({ entries, fixes }: HistoryReview): string {
       };
     }),
   );
-  const lines = rows.map((row: Record<string, unknown>) => COLUMNS.map((column) => row[column]));
-  return [COLUMNS, ...lines].map((line) => line.map(cellOf).join(",")).join("\n");
+  return stringify(rows, {
+    columns: COLUMNS,
+    header: true,
+    quoted_string: true,
+    escape_formulas: true,
+    eof: false,
+    cast,
+  });
 }

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { type HistoryReview, perTeam } from "../../incidents/history/review.ts";
 import { reviewSentences } from "../../incidents/history/words.ts";
-import { folded, type Html, html, momentOf } from "../replay/report/markup.ts";
+import { folded, type Html, html, momentOf, wholePage } from "../replay/report/markup.ts";
 import { STYLE as REPORT } from "../replay/report/style.ts";
 import { someOf } from "../shared/layout.ts";
 import { type HistoryTable, historyTables, scopeWords } from "./tables.ts";
@@ -13,8 +12,6 @@ const STYLE = `${REPORT}
 .wide table { max-width: none; font-size: 14px; }
 .wide thead th:first-child { padding-left: 0; text-align: left; }
 `;
-const STYLE_HASH = createHash("sha256").update(STYLE).digest("base64");
-const POLICY = `default-src 'none'; style-src 'sha256-${STYLE_HASH}'; base-uri 'none'; form-action 'none'`;
 
 function tableHtml({ heading, rows }: HistoryTable): Html {
   const head = Object.keys(rows[0] ?? {}).map((name) => html`<th scope="col">${name}</th>`);
@@ -43,25 +40,11 @@ const incidentsHtml = ({ entries }: HistoryReview): Html[] =>
 export function historyHtml(review: HistoryReview): string {
   const [verdict, ...rest] = reviewSentences(review);
   const incidents = incidentsHtml(review);
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${{ markup: POLICY }}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>fleet-triage history</title>
-<style>${{ markup: STYLE }}</style>
-</head>
-<body>
-<nav><h1>fleet-triage history</h1></nav>
-<main>
-<p class="note">${scopeWords(review)}</p>
+  const main = html`<p class="note">${scopeWords(review)}</p>
 <p class="verdict">${verdict}</p>
 ${rest.map((line) => html`<p>${line}</p>`)}
 ${historyTables(review).map(sectionHtml)}
 ${incidents.length > 0 && html`<section><h2>Incidents, newest first</h2>${folded(incidents, ROWS_SHOWN)}</section>`}
-</main>
-</body>
-</html>
-`.markup;
+`;
+  return wholePage("fleet-triage history", STYLE, main);
 }

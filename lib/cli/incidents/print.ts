@@ -1,10 +1,11 @@
 import { plain } from "../../core/text/hint.ts";
 import { capitalised } from "../../core/text/words.ts";
+import { clockTime } from "../../core/time.ts";
 import type { Catalogue } from "../../diagnosis/causes/catalogue.ts";
 import { type Incident, workloadsNow } from "../../incidents/incident.ts";
 import { targetName } from "../../runbooks/run.ts";
 import { type MemberRow, stepsFor } from "../../runtime/interact/members.ts";
-import { clockTime, paragraph, prose, severityColor, someOf, table } from "../shared/layout.ts";
+import { paragraph, prose, severityColor, someOf, table } from "../shared/layout.ts";
 import { colors, oneLine } from "../shared/terminal.ts";
 
 export function incidentTable(incidents: Incident[], all = false): string[] {

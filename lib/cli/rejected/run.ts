@@ -5,7 +5,7 @@ import { InputError } from "../../core/input-error.ts";
 import { cleanText } from "../../core/text/clean.ts";
 import { maskRecord } from "../../core/text/mask-record.ts";
 import { counted, number } from "../../core/text/words.ts";
-import { iso } from "../../core/time.ts";
+import { clockTime, iso } from "../../core/time.ts";
 import { HORIZON } from "../../diagnosis/engine/windows.ts";
 import { unreadIn } from "../../intake/formats/unread.ts";
 import { parseJson } from "../../intake/json-pieces.ts";
@@ -14,7 +14,7 @@ import { MASTER_SECRET, parseSecrets } from "../../intake/trust/master-secret.ts
 import { generationOfSignature, signMessage } from "../../intake/trust/signature.ts";
 import { deriveToken, isClusterName } from "../../intake/trust/token.ts";
 import { type Connection, connect } from "../shared/connect.ts";
-import { clockTime, table } from "../shared/layout.ts";
+import { table } from "../shared/layout.ts";
 import type { StackOptions } from "../shared/options.ts";
 import { oneLine, printJson, printLines, warn } from "../shared/terminal.ts";
 

@@ -1,5 +1,6 @@
 import { maxOf } from "../../core/lists.ts";
 import { counted, number } from "../../core/text/words.ts";
+import { clockTime } from "../../core/time.ts";
 import { type PageEntry, pagesInWords, ringsIn, SENT_HEADINGS, sentTo } from "../../notify/pages/journal.ts";
 import type { SlackEntry } from "../../notify/sinks/slack/port.ts";
 import { messageToText } from "../../notify/sinks/slack/to-text.ts";
@@ -7,7 +8,7 @@ import { summaryOf } from "../../notify/sinks/summary.ts";
 import type { Replay } from "../../runtime/simulation/offline.ts";
 import type { Recording } from "../../runtime/simulation/recording/recorder.ts";
 import type { InputCounts } from "../shared/evidence.ts";
-import { clockTime, messageLines, paragraph } from "../shared/layout.ts";
+import { messageLines, paragraph } from "../shared/layout.ts";
 import { runTable } from "../shared/print-runs.ts";
 import { incidentCounts, whatWasRead } from "../shared/tally.ts";
 import { colors, oneLine } from "../shared/terminal.ts";

@@ -1,6 +1,6 @@
 import { counted, sentence } from "../../core/text/words.ts";
+import { minuteOf } from "../../core/time.ts";
 import { describeMatch, type MatchFacts } from "../../diagnosis/match/match.ts";
-import { minuteOf } from "../shared/layout.ts";
 import { colors, oneLine } from "../shared/terminal.ts";
 import { type Destinations, type RouteJson, sameDestinations } from "./answer.ts";
 

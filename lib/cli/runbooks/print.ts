@@ -1,7 +1,8 @@
+import { clockTime } from "../../core/time.ts";
 import type { RunbookStatus } from "../../runbooks/control.ts";
 import { SHIPPED } from "../../runbooks/decisions/runbook.ts";
 import { ALL_RUNBOOKS } from "../../runbooks/rows.ts";
-import { clockTime, paragraph, table } from "../shared/layout.ts";
+import { paragraph, table } from "../shared/layout.ts";
 import { oneLine } from "../shared/terminal.ts";
 
 function notes({ name, state, pause, stopped }: RunbookStatus): string[] {

@@ -3,6 +3,7 @@ import prettyMilliseconds from "pretty-ms";
 import wrapAnsi from "wrap-ansi";
 import type { Severity } from "../../core/severity.ts";
 import type { Phrase } from "../../core/text/hint.ts";
+import { andMore } from "../../core/text/words.ts";
 import { colors, oneLine } from "./terminal.ts";
 
 const WIDEST = 100;
@@ -36,14 +37,8 @@ export const table = (rows: Record<string, string | number>[]): string[] =>
 export const prose = (phrase: Phrase): string =>
   phrase.map((part) => (typeof part === "string" ? oneLine(part, 4000) : colors.cyan(oneLine(part.code)))).join("");
 
-export function someOf(names: string[], atMost: number): string {
-  const shown = oneLine(names.slice(0, atMost).join(", "));
-  return names.length > atMost ? `${shown} and ${names.length - atMost} more` : shown;
-}
-
-/** Such as `2026-03-01 02:27:05`, in UTC. */
-export const clockTime = (time: number): string => new Date(time).toISOString().slice(0, 19).replace("T", " ");
-export const minuteOf = (time: number): string => clockTime(time).slice(0, 16);
+export const someOf = (names: string[], atMost: number): string =>
+  oneLine(names.slice(0, atMost).join(", ")) + andMore(names.length - atMost);
 
 export const ago = (at: number, now: number): string =>
   `${prettyMilliseconds(Math.max(1000, now - at), { compact: true })} ago`;

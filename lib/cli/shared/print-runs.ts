@@ -1,6 +1,7 @@
+import { clockTime } from "../../core/time.ts";
 import type { RunJson } from "../../runbooks/run.ts";
 import { RUN_REASONS } from "../../runbooks/tell/reasons.ts";
-import { clockTime, table } from "./layout.ts";
+import { table } from "./layout.ts";
 
 /** Each reason is spelt out once, below the table. */
 export function runTable(runs: RunJson[]): string[] {

@@ -1,8 +1,9 @@
 import { counted, number } from "../../core/text/words.ts";
+import { clockTime } from "../../core/time.ts";
 import type { Incident } from "../../incidents/incident.ts";
 import { UNNAMED_CLUSTER } from "../../intake/observation.ts";
 import type { InputCounts } from "./evidence.ts";
-import { clockTime, paragraph, someOf } from "./layout.ts";
+import { paragraph, someOf } from "./layout.ts";
 import { type NotLookedAt, notLookedAtPhrases } from "./not-looked-at.ts";
 import { colors } from "./terminal.ts";
 

@@ -1,13 +1,13 @@
 import { DURATION_HELP, isDuration, millisecondsOf } from "../../config/duration.ts";
 import type { Match } from "../../config/match-schema.ts";
 import { InputError } from "../../core/input-error.ts";
+import { minuteOf } from "../../core/time.ts";
 import { createCatalogue } from "../../diagnosis/causes/catalogue.ts";
 import { describeMatch } from "../../diagnosis/match/match.ts";
 import { afterSilence, placeSilence } from "../../notify/coverage.ts";
 import { endSilence } from "../../notify/silences.ts";
 import { connect } from "../shared/connect.ts";
 import { instantOf } from "../shared/instant.ts";
-import { minuteOf } from "../shared/layout.ts";
 import type { StackOptions } from "../shared/options.ts";
 import { silenceJson } from "../shared/print-silences.ts";
 import { oneLine, printJson, printLines } from "../shared/terminal.ts";

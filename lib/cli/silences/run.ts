@@ -1,9 +1,10 @@
+import { minuteOf } from "../../core/time.ts";
 import { describeMatch } from "../../diagnosis/match/match.ts";
 import type { Silence } from "../../notify/policy/silence.ts";
 import { isActive } from "../../notify/policy/silences.ts";
 import { listSilences } from "../../notify/silences.ts";
 import { connect } from "../shared/connect.ts";
-import { minuteOf, table } from "../shared/layout.ts";
+import { table } from "../shared/layout.ts";
 import type { StackOptions } from "../shared/options.ts";
 import { silenceJson } from "../shared/print-silences.ts";
 import { oneLine, printJson, printLines } from "../shared/terminal.ts";

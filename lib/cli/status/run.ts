@@ -1,4 +1,4 @@
-import { iso } from "../../core/time.ts";
+import { isoOrNull } from "../../core/time.ts";
 import { incidentJson } from "../../incidents/incident-json.ts";
 import type { Status } from "../../runtime/interact/status.ts";
 import { readStatus, statusListing } from "../../runtime/interact/status.ts";
@@ -19,7 +19,7 @@ const statusJson = ({ open, clusters, neverReported, silences, paused }: Status)
       channel,
       reason,
       text: words,
-      time: time === undefined ? null : iso(time),
+      time: isoOrNull(time),
     })),
   })),
   clusters,

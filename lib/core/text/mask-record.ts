@@ -1,14 +1,7 @@
+import { jsonIn } from "../json.ts";
 import { maskCredentials } from "./mask.ts";
 
 const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
-
-function decoded(literal: string): string | undefined {
-  try {
-    return JSON.parse(literal) as string;
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Masks a record that may be JSON, JSON inside JSON, or a broken piece of either. Each string is masked as its writer
@@ -16,7 +9,7 @@ function decoded(literal: string): string | undefined {
  */
 export function maskRecord(record: string): string {
   const inStrings = record.replace(JSON_STRING, (literal) => {
-    const text = literal.includes("\\") ? decoded(literal) : undefined;
+    const text = literal.includes("\\") ? (jsonIn(literal) as string | undefined) : undefined;
     const masked = text && maskRecord(text);
     return masked === text ? literal : JSON.stringify(masked);
   });

@@ -5,3 +5,6 @@ export const number = (value: number): string => grouped.format(value);
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const sentence = (parts: string[], separator = " · "): string => parts.filter(Boolean).join(separator);
+
+/** What follows the first few of a list. */
+export const andMore = (rest: number): string => (rest > 0 ? ` and ${number(rest)} more` : "");

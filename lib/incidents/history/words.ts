@@ -1,11 +1,9 @@
 import prettyMs from "pretty-ms";
 import { counted, number, sentence } from "../../core/text/words.ts";
-import { days, iso } from "../../core/time.ts";
+import { days, minuteOf } from "../../core/time.ts";
 import type { HistoryReview } from "./review.ts";
 
 export const spanWords = (span: number): string => prettyMs(span, { unitCount: 2, secondsDecimalDigits: 0 });
-
-const minuteOf = (time: number): string => iso(time).slice(0, 16).replace("T", " ");
 
 export const periodWords = ({ from, until }: HistoryReview): string =>
   `Opened from ${minuteOf(from)} to ${minuteOf(until)} UTC`;

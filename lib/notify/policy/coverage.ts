@@ -5,7 +5,7 @@ import type { Match } from "../../config/match-schema.ts";
 import { didYouMean } from "../../config/nearest.ts";
 import { asPod } from "../../config/pod-names.ts";
 import { sortedSet } from "../../core/lists.ts";
-import { counted, number, sentence } from "../../core/text/words.ts";
+import { andMore, counted, sentence } from "../../core/text/words.ts";
 import { bareGlobs } from "../../diagnosis/match/faults.ts";
 import { matches, namespaceOf } from "../../diagnosis/match/match.ts";
 import type { Part } from "./views.ts";
@@ -26,8 +26,7 @@ export const coverageOf = (parts: readonly Part[]): Coverage => ({
 
 function named(names: string[], noun: string): string {
   if (names.length <= 1) return names.join("");
-  const more = names.length > MOST_NAMED ? ` and ${number(names.length - MOST_NAMED)} more` : "";
-  return `${counted(names.length, noun)} (${names.slice(0, MOST_NAMED).join(", ")}${more})`;
+  return `${counted(names.length, noun)} (${names.slice(0, MOST_NAMED).join(", ")}${andMore(names.length - MOST_NAMED)})`;
 }
 
 /** Such as "shop/cart in 2 clusters (east, west)". */

@@ -2,8 +2,8 @@
 
 import { cleanText } from "../../core/text/clean.ts";
 import { plain } from "../../core/text/hint.ts";
-import { capitalised, counted, sentence } from "../../core/text/words.ts";
-import { iso } from "../../core/time.ts";
+import { andMore, capitalised, counted, sentence } from "../../core/text/words.ts";
+import { minuteOf } from "../../core/time.ts";
 import { affectedWords } from "../../incidents/affected-words.ts";
 import { type Incident, workloadsNow } from "../../incidents/incident.ts";
 import { incidentJson } from "../../incidents/incident-json.ts";
@@ -26,8 +26,9 @@ export const titleOf = (incident: Incident): string => cleanText(incidentJson(in
 
 function named(names: string[], noun: string, atMost: number): string {
   const few = names.slice(0, atMost).map((name) => cleanText(name, 100));
-  const rest = names.length > few.length ? ` and ${names.length - few.length} more` : "";
-  return names.length > 0 ? `${counted(names.length, noun)}: ${few.join(", ")}${rest}` : "";
+  return names.length > 0
+    ? `${counted(names.length, noun)}: ${few.join(", ")}${andMore(names.length - few.length)}`
+    : "";
 }
 
 export function reachOf(incident: Incident, mostNames: number): Passage[] {
@@ -61,7 +62,7 @@ export const withoutCommand = ({ label, text }: Passage): Passage => ({
 
 /** The cause, the reach and what to run. It has no count of Events, which would be out of date at once. */
 export function accountOf(incident: Incident, mostNames: number): Passage[] {
-  const { hint, example, severity, cause, id, openedAt } = incidentJson(incident);
+  const { hint, example, severity, cause, id } = incidentJson(incident);
   return [
     { label: "Why", text: cleanText(hint.why, 700) },
     { text: incident.change ? cleanText(plain(incident.change.words), 700) : "" },
@@ -70,11 +71,9 @@ export function accountOf(incident: Incident, mostNames: number): Passage[] {
     { label: "Avoid", text: cleanText(hint.avoid ?? "", 400) },
     { label: "The cluster said", text: cleanText(example.message, 500) },
     { text: /^https?:\S{1,1000}$/.test(hint.link ?? "") ? "Your team's page on this" : "", link: hint.link },
-    { text: sentence([capitalised(severity), cause, `opened ${minuteInUtc(Date.parse(openedAt))}`, `incident ${id}`]) },
+    { text: sentence([capitalised(severity), cause, `opened ${minuteOf(incident.openedAt)} UTC`, `incident ${id}`]) },
   ].filter(({ text }) => text);
 }
-
-export const minuteInUtc = (time: number): string => `${iso(time).slice(0, 16).replace("T", " ")} UTC`;
 
 /** What has happened, in a word or two and then a sentence. */
 export function newsOf({

@@ -1,5 +1,6 @@
-import { queueJson } from "../../core/json.ts";
+import { jsonIn, queueJson } from "../../core/json.ts";
 import type { WakeUp } from "../../core/ports.ts";
+import { fieldsOf, textOf } from "../../intake/fields.ts";
 import type { Outgoing } from "./send-batches.ts";
 
 const VERSION = 1;
@@ -11,10 +12,6 @@ export const encodeWakeUp = ({ partition, delaySeconds }: WakeUp): Outgoing => (
 
 /** The partition to look at, or undefined for anything but a wake-up of this version. */
 export function decodeWakeUp(body: string): string | undefined {
-  try {
-    const { v, partition } = JSON.parse(body);
-    return v === VERSION && typeof partition === "string" && partition !== "" ? partition : undefined;
-  } catch {
-    return undefined;
-  }
+  const { v, partition } = fieldsOf(jsonIn(body));
+  return v === VERSION ? textOf(partition) : undefined;
 }

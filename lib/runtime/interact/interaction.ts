@@ -1,5 +1,5 @@
 import type { Match } from "../../config/match-schema.ts";
-import { queueJson } from "../../core/json.ts";
+import { jsonIn, queueJson } from "../../core/json.ts";
 import type { Click } from "../../notify/sinks/slack/controls.ts";
 
 /** What `/triage` asks for. */
@@ -38,10 +38,6 @@ export const encodeInteraction = (interaction: Interaction): string => queueJson
 
 /** Undefined for anything but an interaction of this version. */
 export function decodeInteraction(body: string): Interaction | undefined {
-  try {
-    const { v, interaction } = JSON.parse(body);
-    return v === VERSION && interaction?.ask ? interaction : undefined;
-  } catch {
-    return undefined;
-  }
+  const { v, interaction } = (jsonIn(body) ?? {}) as { v?: number; interaction?: Interaction };
+  return v === VERSION && interaction?.ask ? interaction : undefined;
 }

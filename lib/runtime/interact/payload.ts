@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { jsonIn } from "../../core/json.ts";
 import { readClick } from "../../notify/sinks/slack/controls.ts";
 import type { SlackMessage } from "../../notify/sinks/slack/port.ts";
 import { parseCommand, renderUsage } from "./command-text.ts";
@@ -48,14 +49,6 @@ function fromCommand(form: object, at: number): Received | undefined {
       ask: parsed.command,
     },
   };
-}
-
-function jsonIn(payload: string): unknown {
-  try {
-    return JSON.parse(payload);
-  } catch {
-    return undefined;
-  }
 }
 
 function fromClick(payload: string, at: number): Received | undefined {

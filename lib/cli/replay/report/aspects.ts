@@ -3,7 +3,7 @@
 import { groupBy, sortedSet } from "../../../core/lists.ts";
 import { type Hint, plain } from "../../../core/text/hint.ts";
 import { sentence } from "../../../core/text/words.ts";
-import { iso } from "../../../core/time.ts";
+import { clockTime, iso } from "../../../core/time.ts";
 import type { Incident } from "../../../incidents/incident.ts";
 import { receiversOf } from "../../../notify/config/receivers.ts";
 import { type PageEntry, sentTo } from "../../../notify/pages/journal.ts";
@@ -31,7 +31,7 @@ const listed = (names: string[]): string => sortedSet(names).join(", ") || NONE;
 const tallied = (names: string[]): string =>
   listed([...groupBy(names, String)].map(([name, { length }]) => `${name} ×${length}`));
 
-export const shownTime = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;
+export const shownTime = (at: string): string => `${clockTime(Date.parse(at))} UTC`;
 
 /** Cluster text cannot hold these: a notification escapes it. */
 const mentionsIn = ({ text }: SlackEntry): string[] =>

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { htmlEscape } from "escape-goat";
 import { cleanText } from "../../../core/text/clean.ts";
 import type { Phrase } from "../../../core/text/hint.ts";
@@ -44,4 +45,26 @@ export function folded(items: Html[], shown: number, restInWords = ""): Html {
   if (rest.length === 0) return html`${items}`;
   const more = html`<summary>${number(rest.length)} more${restInWords && `: ${restInWords}`}</summary><div>${rest}</div>`;
   return html`${items.slice(0, shown)}<details class="more">${more}</details>`;
+}
+
+/** A page that needs nothing else, and may use nothing but its own style sheet: no script, no request, no form. */
+export function wholePage(title: string, style: string, main: Html, links?: Html[]): string {
+  const policy = `default-src 'none'; style-src 'sha256-${hash("sha256", style, "base64")}'; base-uri 'none'; form-action 'none'`;
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${{ markup: policy }}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>${title}</title>
+<style>${{ markup: style }}</style>
+</head>
+<body>
+<nav><h1>${title}</h1>${links && html`<span>${links}</span>`}</nav>
+<main>
+${main}</main>
+</body>
+</html>
+`.markup;
 }

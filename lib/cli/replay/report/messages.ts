@@ -1,9 +1,11 @@
 import { digest } from "../../../core/digest.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/text/words.ts";
+import { minuteOf } from "../../../core/time.ts";
+import type { PageEntry } from "../../../notify/pages/journal.ts";
+import { pagesInWords } from "../../../notify/pages/journal.ts";
 import type { SlackEntry } from "../../../notify/sinks/slack/port.ts";
 import { messageToHtml } from "../../../notify/sinks/slack/to-html.ts";
-import { minuteOf } from "../../shared/layout.ts";
 import { type Html, html } from "./markup.ts";
 
 /** The same for a post and its edits. */
@@ -54,4 +56,13 @@ export function messagesHtml(slack: SlackEntry[]): Html {
 ${posts.map((post) => thread(post, wordings.get(post.ts) ?? [], replies.get(post.ts) ?? []))}</section>`;
   });
   return html`${channels}`;
+}
+
+/** Every call to a pager, a ticket tracker or a Teams channel, oldest first. */
+export function sentHtml(entries: PageEntry[]): Html | false {
+  const lines = pagesInWords(entries).map(
+    ({ at, pager, what, about }) =>
+      html`<p><time datetime="${at}">${minuteOf(Date.parse(at))}</time> <b>${pager} ${what}:</b> ${about}</p>\n`,
+  );
+  return lines.length > 0 && html`${lines}`;
 }

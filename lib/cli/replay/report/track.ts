@@ -1,9 +1,8 @@
 import { counted } from "../../../core/text/words.ts";
-import { days, hours, minutes } from "../../../core/time.ts";
+import { days, hours, minuteOf, minutes } from "../../../core/time.ts";
 import type { Incident } from "../../../incidents/incident.ts";
 import type { SlackEntry } from "../../../notify/sinks/slack/port.ts";
 import type { IncidentCourse, Stretch } from "../../../runtime/simulation/courses.ts";
-import { minuteOf } from "../../shared/layout.ts";
 import { clockOf, dayOf, type Html, html, momentOf } from "./markup.ts";
 
 /** As many labels as fit a phone. */

@@ -1,6 +1,6 @@
 import type { Severity } from "../../../core/severity.ts";
 import type { Phrase } from "../../../core/text/hint.ts";
-import { counted, number, sentence } from "../../../core/text/words.ts";
+import { andMore, counted, number, sentence } from "../../../core/text/words.ts";
 import type { IncidentStatus } from "../../../incidents/incident.ts";
 import { UNNAMED_CLUSTER } from "../../../intake/observation.ts";
 import type { IncidentNotice } from "../../notice.ts";
@@ -28,8 +28,6 @@ function firstFew(names: string[], atMost: number): string[] {
   while (few.length > 1 && few.join(", ").length > LONGEST_NAME) few.pop();
   return few;
 }
-
-const andMore = (rest: number): string => (rest > 0 ? ` and ${number(rest)} more` : "");
 
 /** "a, b and 3 more", or nothing when no cluster has a name. */
 export function clusterNames(clusters: string[], total = clusters.length, atMost = 5): string {

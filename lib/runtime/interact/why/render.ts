@@ -1,6 +1,6 @@
 import { plain } from "../../../core/text/hint.ts";
 import { counted, number, sentence } from "../../../core/text/words.ts";
-import { iso } from "../../../core/time.ts";
+import { isoOrNull } from "../../../core/time.ts";
 import type { Listing } from "../../../notify/sinks/slack/answers.ts";
 import {
   bold,
@@ -146,7 +146,7 @@ export const whyJson = (explanation: WhyExplained): object => ({
       step,
       reason,
       text: plain(words),
-      time: time === undefined ? null : iso(time),
+      time: isoOrNull(time),
     })),
   })),
   elsewhere: explanation.elsewhere,

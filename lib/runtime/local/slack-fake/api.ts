@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { parseJson } from "../../../intake/json-pieces.ts";
 
 /** A call's arguments as a form carries them: `blocks` and `metadata` are JSON. */
 export type Arguments = Record<string, string | undefined>;
@@ -26,8 +25,6 @@ export const refused = (error: string, detail?: string): ApiAnswer => ({
 export const rateLimited = (retryAfter: number): ApiAnswer => ({ ...refused("ratelimited"), status: 429, retryAfter });
 
 export const isTrue = (flag: string | undefined): boolean => flag === "true" || flag === "1";
-
-export const jsonIn = (argument = ""): unknown => parseJson(argument);
 
 export const metadataSchema = z.object({
   event_type: z.string().min(1),

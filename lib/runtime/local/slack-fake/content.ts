@@ -1,4 +1,5 @@
-import { type ApiAnswer, type Arguments, jsonIn, type MessageMetadata, metadataSchema, refused } from "./api.ts";
+import { jsonIn } from "../../../core/json.ts";
+import { type ApiAnswer, type Arguments, type MessageMetadata, metadataSchema, refused } from "./api.ts";
 import { blocksProblem } from "./block-kit.ts";
 
 export interface MessageContent {

@@ -1,5 +1,6 @@
+import { jsonIn } from "../../../core/json.ts";
 import { seconds } from "../../../core/time.ts";
-import { type ApiAnswer, type Backend, jsonIn, refused } from "./api.ts";
+import { type ApiAnswer, type Backend, refused } from "./api.ts";
 
 export interface Upstream {
   token: string;

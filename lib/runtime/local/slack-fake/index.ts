@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { jsonIn } from "../../../core/json.ts";
 import { shownAs } from "../../../core/names/channel.ts";
 import type { SlackEntry } from "../../../notify/sinks/slack/port.ts";
 import { createJournal, type Journal } from "../../../notify/sinks/slack/recording.ts";
 import { serveOnLoopback } from "../loopback.ts";
 import { type AnswerEntry, createAnswers, RESPONSE_PATH } from "./answers.ts";
-import { type ApiAnswer, type Arguments, isTrue, jsonIn, metadataSchema, refused } from "./api.ts";
+import { type ApiAnswer, type Arguments, isTrue, metadataSchema, refused } from "./api.ts";
 import { answerTo, createFaults, type Fault } from "./faults.ts";
 import { forwardingTo, type Upstream } from "./forward.ts";
 import { createRequests, type Person, type Requests } from "./requests.ts";

@@ -1,12 +1,13 @@
 // What Slack sends to an app when a person clicks or types.
+
 import { randomUUID } from "node:crypto";
 import { InputError } from "../../../core/input-error.ts";
+import { jsonIn } from "../../../core/json.ts";
 import { seconds } from "../../../core/time.ts";
 import type { Control } from "../../../notify/sinks/slack/blocks.ts";
 import { readBlocks } from "../../../notify/sinks/slack/read-blocks.ts";
 import { SIGNATURE_HEADER, signRequest, TIMESTAMP_HEADER } from "../../../notify/sinks/slack/signature.ts";
 import type { Answers, Asker } from "./answers.ts";
-import { jsonIn } from "./api.ts";
 
 export interface Person {
   id: string;

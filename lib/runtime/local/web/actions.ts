@@ -1,8 +1,8 @@
 import type { HonoRequest } from "hono";
 import * as z from "zod";
+import { jsonIn } from "../../../core/json.ts";
 import type { SlackEntry } from "../../../notify/sinks/slack/port.ts";
 import type { AnswerEntry } from "../slack-fake/answers.ts";
-import { jsonIn } from "../slack-fake/api.ts";
 import { actionIn, type Choice, type Delivered, type Person } from "../slack-fake/requests.ts";
 import { visibleTo } from "./visit.ts";
 
