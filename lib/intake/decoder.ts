@@ -9,7 +9,7 @@ import { checkNames, checkNesting, LIMITS, NAME_BYTES, shorten } from "./limits.
 import { keptState } from "./objects/index.ts";
 import type { Kinds } from "./objects/kinds.ts";
 import { customGroupOf } from "./objects/kinds.ts";
-import type { Observation, StateObservation } from "./observation.ts";
+import type { Completeness, Observation, StateObservation } from "./observation.ts";
 import { type PassedOver, passedOverTally } from "./passed-over.ts";
 import type { EventHolder, InputContext, Reading } from "./reading.ts";
 
@@ -31,7 +31,7 @@ export interface Decoder {
    * Reads a parsed value. False, with nothing recorded, when no part of it is in a known format.
    * For a list that is offered item by item, `listed` says whether it is whole.
    */
-  offer(value: unknown, line?: number, listed?: boolean): boolean;
+  offer(value: unknown, line?: number, listed?: Completeness): boolean;
   /** Reads a parsed value, or rejects it. */
   read(value: unknown, line?: number): void;
   reject(reason: string, line?: number): void;
@@ -81,7 +81,7 @@ export function createDecoder<Held = never>(
       if (state) {
         checkNames(state);
         if (origin.change === "DELETED") state.deleted = true;
-        if (origin.listed && state.spec) state.listed = "presumed";
+        if (origin.listed && state.spec) state.listed = origin.listed;
         reading.observations.push(state);
         listener?.undated(state, object, origin);
         if (state.resource?.health === "unclear") passedOver.add({ what: "status", name: state.object.kind, count: 1 });
@@ -129,7 +129,7 @@ export function createDecoder<Held = never>(
     reject(UNKNOWN_FORMAT, currentLine);
   }
 
-  function offer(value: unknown, line?: number, listed?: boolean): boolean {
+  function offer(value: unknown, line?: number, listed?: Completeness): boolean {
     const known = accepted + malformed;
     const rejections = reading.rejected.length;
     currentLine = line;

@@ -139,6 +139,23 @@ describe("one fix", () => {
     expect(posts(await story.heardUntil("60m"))).toMatchObject([{ channel: "#sync" }]);
   });
 
+  test.each([
+    ["beside a plainly random one", ["x7k2p", "kebua", "motiv", "a3rel"], 1],
+    ["that are many", ["kebua", "motiv", "arelo", "zuvik", "opend", "itaxe"], 1],
+    ["that somebody chose", ["mysql", "redis", "mongo"], 3],
+  ])("Jobs with suffixes like words %s", async (_, suffixes, messages) => {
+    const story = timeline();
+    story.at("0m", ...suffixes.map((suffix) => jobFailed(story.thing("east", "Job", `ops/sync-${suffix}`))));
+    expect(posts(await story.heardUntil("20m"))).toHaveLength(messages);
+  });
+
+  test("later runs join their series, however their suffixes read", async () => {
+    const story = timeline();
+    for (const [n, suffix] of ["x7k2p", "kebua", "motiv", "arelo"].entries())
+      story.at(`${50 * n}m`, jobFailed(story.thing("east", "Job", `ops/sync-${suffix}`)));
+    expect(posts(await story.heardUntil("170m"))).toHaveLength(1);
+  });
+
   test("routes, silences and runbooks cover exactly their share", async () => {
     const story = timeline({
       routes: [{ match: { namespace: "tenant-9" }, channel: "#nine" }],

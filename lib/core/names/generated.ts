@@ -32,3 +32,12 @@ export function seriesName({ name, kind = "Pod" }: Workload): string {
   const kept = words.filter((word, index) => !(index > 0 ? isGenerated(word) : NUMBER.test(word) || HEX.test(word)));
   return kept.length === words.length ? name : kept.join("-") || "(generated)";
 }
+
+/** A run's last word, where it is long enough to be random and may yet be a word: `sync` and `kebua` in `sync-kebua`. */
+export function suffixOf({
+  name,
+  kind = "Pod",
+}: Workload): { stem: string; length: number; isRandom: boolean } | undefined {
+  const [, stem, word] = (RUN_KIND.test(kind) && /^(.+)-([a-z0-9]{5,12})$/.exec(name)) || [];
+  return stem && word ? { stem, length: word.length, isRandom: isGenerated(word) && !NUMBER.test(word) } : undefined;
+}

@@ -24,7 +24,9 @@ export interface Calls {
   to(service: Entry): ServiceCall[];
 }
 
-const CANNOT_REACH = /^container\.(?:dependency-unreachable|name-unresolved)$/;
+export const isLoopback = (host: string): boolean => host === "localhost" || host.startsWith("127.");
+
+export const CANNOT_REACH = /^container\.(?:dependency-unreachable|name-unresolved)$/;
 
 function serviceNamedBy(host: string, own: string, view: ClusterView): { namespace: string; name: string } | undefined {
   const [, name, namespace] = /^(?:[^.]+\.)?([^.]+)\.([^.]+)\.svc(?:\.cluster\.local)?$/.exec(host) ?? [];
@@ -45,7 +47,7 @@ export function callsIn(view: ClusterView): Calls {
   const atAddress = indexBy(view.all("Service"), ({ spec }) => [spec.service?.clusterIP ?? ""]);
   const calleesFrom = remembered((own: string) =>
     remembered((host: string): Callee | undefined => {
-      if (host === "localhost") return undefined;
+      if (isLoopback(host)) return undefined;
       const named = /^[\d.]+$/.test(host) ? atAddress(host)[0] : serviceNamedBy(host, own, view);
       if (!named) return undefined;
       const { namespace, name } = named;

@@ -7,11 +7,13 @@ import { callsIn } from "./calls.ts";
 import { type Entry, entryOf, shareWith } from "./entry.ts";
 import { type EventReport, reportIn } from "./reports.ts";
 import { addressMismatches } from "./rules/addresses.ts";
+import { astrayMismatches } from "./rules/astray.ts";
 import { claimMismatches } from "./rules/claims.ts";
 import { probeMismatches } from "./rules/probes.ts";
 import { quotaMismatches } from "./rules/quotas.ts";
 import { schedulingMismatches } from "./rules/scheduling.ts";
 import { serviceMismatches } from "./rules/services.ts";
+import { sharedPortMismatches } from "./rules/shared-port.ts";
 import { type ClusterView, entryKey, type Mismatch, viewOf, WORKLOAD_KINDS } from "./view.ts";
 
 /** One cluster's objects, kept up to date one by one. */
@@ -41,11 +43,16 @@ const MOST_FAULTS = 10;
 function mismatchesIn(view: ClusterView): Mismatch[] {
   const calls = callsIn(view);
   const ofQuotas = [...quotaMismatches(view, calls)];
-  return [
+  const direct = [
     ...ofQuotas,
     ...addressMismatches(view, calls, new Set(ofQuotas.map(({ on }) => on.family))),
     ...serviceMismatches(view, calls),
     ...probeMismatches(view),
+    ...sharedPortMismatches(view),
+  ];
+  return [
+    ...direct,
+    ...astrayMismatches(view, calls, new Set(direct.map(({ on }) => on))),
     ...schedulingMismatches(view),
     ...claimMismatches(view),
   ];

@@ -33,8 +33,6 @@ export interface ClusterView {
 
 export const WORKLOAD_KINDS = ["Deployment", "StatefulSet", "DaemonSet"];
 
-const MOST_PICKED_SERVICES = 4;
-
 export function indexBy<T, Key = string>(items: Iterable<T>, keysOf: (item: T) => Key[]): (key: Key) => T[] {
   const index = new Map<Key, T[]>();
   for (const item of items) {
@@ -120,7 +118,7 @@ export function viewOf(
     isSurelyWhole: (kind, namespace) =>
       listing(kind, namespace) === true ||
       isListed("EndpointSlice", namespace) ||
-      inNamespace("Service", namespace).length > MOST_PICKED_SERVICES ||
+      isListed("Endpoints", namespace) ||
       (kind === "Service" && isCountedByQuota(namespace)),
     selected,
     podsOf,

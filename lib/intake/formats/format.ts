@@ -2,7 +2,7 @@ import type { ActionResult } from "../action.ts";
 import type { Fields } from "../fields.ts";
 import type { Heartbeat } from "../heartbeat.ts";
 import type { Kinds } from "../objects/kinds.ts";
-import type { Observation } from "../observation.ts";
+import type { Completeness, Observation } from "../observation.ts";
 import type { PassedOver } from "../passed-over.ts";
 import type { ReadContext } from "../reading.ts";
 
@@ -15,7 +15,7 @@ export interface Origin extends ReadContext {
   /** The kind of a typed list's items, which do not repeat it. */
   kind?: string;
   /** It is in a list that nothing shows to be filtered or cut short. */
-  listed?: boolean;
+  listed?: Completeness;
   /** The type of the watch notice that carries it. */
   change?: "ADDED" | "MODIFIED" | "DELETED";
 }

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
+import type { Completeness } from "../observation.ts";
 import type { Format } from "./format.ts";
 
 /** A list does not say whether it was asked for with a selector, but then all of its items have that label. */
@@ -9,6 +10,12 @@ function shareALabel(items: unknown[]): boolean {
   );
 }
 
+const MOST_PICKED_PODS = 4;
+
+/** To pick Services by name and get pods in the same list, one would have to name every pod too. */
+export const completenessOf = (kinds: unknown[]): Completeness =>
+  (kinds.includes("Service") && kinds.filter((kind) => kind === "Pod").length > MOST_PICKED_PODS) || "presumed";
+
 /** kubectl's `List`, and the API's typed lists such as `PodList`. Go writes an empty one's items as null. */
 export const list: Format = {
   matches: ({ kind, items, metadata }) =>
@@ -17,8 +24,9 @@ export const list: Format = {
       : Array.isArray(items),
   read(record, origin, collector) {
     const items = listOf(record.items);
-    const listed =
-      origin.listed ?? (collector.kinds.keepsSpecs && !fieldsOf(record.metadata).continue && !shareALabel(items));
+    const isUnfiltered = (): boolean =>
+      Boolean(collector.kinds.keepsSpecs) && !fieldsOf(record.metadata).continue && !shareALabel(items);
+    const listed = origin.listed ?? (isUnfiltered() && completenessOf(items.map((item) => fieldsOf(item).kind)));
     const inList = { ...origin, listed, kind: textOf(textOf(record.kind)?.slice(0, -"List".length)) };
     if (items.length === 0) collector.nothing();
     if (fieldsOf(record.metadata).continue) collector.passOver({ what: "partial", name: "list", count: 1 });

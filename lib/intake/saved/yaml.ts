@@ -1,8 +1,10 @@
 import { CORE_SCHEMA, load, Type, YAMLException } from "js-yaml";
 import { type Decoder, UNKNOWN_FORMAT } from "../decoder.ts";
+import { completenessOf } from "../formats/list.ts";
 import { LIMITS, MIB, TOO_DEEP } from "../limits.ts";
 import type { Kinds } from "../objects/kinds.ts";
 import { customGroupOf } from "../objects/kinds.ts";
+import type { Completeness } from "../observation.ts";
 import { completed } from "./excerpt.ts";
 import type { DocumentPart } from "./yaml-blocks.ts";
 
@@ -21,7 +23,8 @@ export function readYaml(block: DocumentPart, leadIn: string, decoder: Decoder):
   const unknown: number[] = [];
   let items = 0;
   const isCutShort = /^ {2}continue: "?\w/m.test(block.text);
-  const listed = Boolean(decoder.kinds.keepsSpecs && kind?.endsWith("List") && !isCutShort && !shareALabel(block));
+  const isUnfiltered = decoder.kinds.keepsSpecs && kind?.endsWith("List") && !isCutShort && !shareALabel(block);
+  const listed = isUnfiltered ? completenessOf(block.text.match(/(?<=^[- ] kind: )\w+$/gm) ?? []) : false;
   for (const item of itemsOf(block)) {
     if (decoder.hasGivenUp()) return true;
     items++;
@@ -75,7 +78,7 @@ function readPart(
   { text, line }: DocumentPart,
   decoder: Decoder,
   shape: (value: unknown) => unknown,
-  listed?: boolean,
+  listed?: Completeness,
 ): boolean {
   try {
     if (text.length > LIMITS.yamlLength) throw new Error(`one object is larger than ${LIMITS.yamlLength / MIB} MiB`);

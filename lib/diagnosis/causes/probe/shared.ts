@@ -9,7 +9,7 @@ import { firstCapture, says } from "../wording.ts";
 const PROBE = /\b(readiness|liveness|startup) probe/i;
 /** Something answered on the port, in another protocol. */
 export const SPEAKS_OTHERWISE =
-  /malformed (?:HTTP|MIME)|HTTP response to HTTPS|first record does not look|does not implement the grpc health/;
+  /malformed (?:HTTP|MIME)|HTTP response to HTTPS|first record does not look|http2: frame too large|does not implement the grpc health/;
 /** The default failureThreshold: with fewer failures, the probe cannot have killed the container. */
 const FAILURES_TO_KILL = 3;
 

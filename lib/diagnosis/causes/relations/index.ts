@@ -87,6 +87,16 @@ export const BY_COMPARISON: Record<string, CauseOverride> = {
         protocolChange(target.details),
       ),
   },
+  "container.port-taken": {
+    hint: (target) => ({
+      title: say`Containers of ${workloadName(target)} keep crashing: two of them ask for ${target.subject ?? "one port"}`,
+      why: comparison(target, "A pod's containers share their ports, so only one can listen there."),
+      steps: [
+        look("See whether its log says that the address is in use.", logs(target, "--previous")),
+        fix(`Move one of them to another port. ${IN_GIT}`, onTemplate(target, ["edit"])),
+      ],
+    }),
+  },
   "schedule.no-nodes": {
     ...keptOffNodes,
     variant: () => "cordoned",

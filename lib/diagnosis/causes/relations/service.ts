@@ -1,6 +1,6 @@
 import { minutes } from "../../../core/time.ts";
 import type { Target } from "../../finding.ts";
-import { type Cause, type Command, code } from "../cause.ts";
+import { type Cause, type Command, code, type HintDraft } from "../cause.ts";
 import { CRASH_LOOPS } from "../container/shared.ts";
 import { clusterKubectl, confirm, describe, fix, get, kubectl, look, named, say, workloadName } from "../hint-kit.ts";
 import { comparison, IN_GIT, mismatchTiming, onTemplate } from "./shared.ts";
@@ -52,13 +52,27 @@ const selectorMismatch: Cause = {
   },
 };
 
+const lostPortHint = (target: Target, port: number): HintDraft => ({
+  title: say`${theService(target)} does not offer the port that its callers use`,
+  why: comparison(target, "A Service takes calls only on its own ports."),
+  steps: [
+    look("See its ports.", describe(target)),
+    fix(
+      `Offer that port, unless it is the callers that should change. ${IN_GIT}`,
+      patchService(target, { "/spec/ports/0/port": port }),
+    ),
+  ],
+});
+
 const portMismatch: Cause = {
   ...fromState,
   id: "service.port-mismatch",
   label: "a Service that sends to the wrong port",
-  meaning: "A Service's target port or protocol is none that its pods serve.",
+  meaning:
+    "A Service's target port or protocol is none that its pods serve, or it lacks the port that all its callers use.",
   hint: (target) => {
-    const { portIndex, targetPort, protocol } = target.details;
+    const { portIndex, targetPort, protocol, calledPort } = target.details;
+    if (calledPort) return lostPortHint(target, Number(calledPort));
     const path = `/spec/ports/${portIndex}`;
     const changes = { [`${path}/targetPort`]: Number(targetPort), [`${path}/protocol`]: protocol };
     return {
@@ -80,16 +94,24 @@ const addressUnknown: Cause = {
   ...fromState,
   id: "service.address-unknown",
   label: "an address that leads nowhere",
-  meaning: "A workload's setting names a Service, or a port of one, that does not exist.",
+  meaning:
+    "A workload's setting names a Service, or a port of one, that does not exist, or a failing container calls another address in that Service's place.",
   explains: ["container.dependency-unreachable", "container.name-unresolved", ...CRASH_LOOPS],
   hint: (target) => {
-    const { setting, value, serviceNamespace = target.object.namespace } = target.details;
+    const { setting, value, presumed, astray, serviceNamespace = target.object.namespace } = target.details;
     const container = target.container ? ["-c", target.container.name] : [];
     const command =
       setting && value ? onTemplate(target, ["set", "env"], ...container, `${setting}=${value}`) : undefined;
     return {
-      title: say`Pods of ${workloadName(target)} call ${target.subject ? code(target.subject) : "an address"}, which no Service offers`,
-      why: comparison(target, "No call to that address can succeed."),
+      title: say`Pods of ${workloadName(target)} call ${target.subject ? code(target.subject) : "an address"}, ${astray ? "and not the Service that the setting is named for" : `which no Service ${presumed ? "in the input " : ""}offers`}`,
+      why: comparison(
+        target,
+        astray
+          ? "The container keeps failing."
+          : presumed
+            ? "Unless it was left out, no call can succeed."
+            : "No call to that address can succeed.",
+      ),
       steps: [
         look(
           "See the Services and their ports.",

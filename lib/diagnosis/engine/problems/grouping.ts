@@ -4,6 +4,7 @@ import { copiesAmong } from "./copies.ts";
 import { fingerprintOf, plainFingerprint, variantOf } from "./fingerprint.ts";
 import { membershipIn } from "./membership.ts";
 import type { Problem } from "./problem.ts";
+import { runsAmong } from "./runs.ts";
 import type { Trouble } from "./trouble.ts";
 import { sameContainer } from "./troubles.ts";
 
@@ -42,13 +43,16 @@ export function grouped(problems: Problem[], { records = [], openInFleet }: Know
   const fresh = problems.filter(isNew);
   const variants = variantsOf(fresh);
   const copies = copiesAmong(fresh.length > 0 ? problems.filter(({ state }) => state === "failing") : [], variants);
+  const runs = runsAmong(fresh.length > 0 ? problems : [], variants);
 
   function fingerprintFor(problem: Problem): string | undefined {
     if (!isNew(problem)) return told.get(problem);
     const plain = plainFingerprint(problem.root);
     if (openInFleet?.has(plain)) return plain;
     return (
-      copies.get(problem) ?? (variants.has(problem) ? fingerprintOf(problem.root, variants.get(problem)) : undefined)
+      copies.get(problem) ??
+      runs.get(problem) ??
+      (variants.has(problem) ? fingerprintOf(problem.root, variants.get(problem)) : undefined)
     );
   }
 

@@ -4,14 +4,21 @@ import type { Calls, ServiceCall } from "../calls.ts";
 import { isMisspelling, letters, quoted, resembles, stemsOf } from "../compare.ts";
 import type { Entry } from "../entry.ts";
 import { type ClusterView, indexBy, type Mismatch, remembered } from "../view.ts";
-import { portsOf } from "./ports.ts";
+import { portsOf, portThatAllCall } from "./ports.ts";
 
 const MOST_TRIED = 100;
 const ADDRESS_WORD = /(?:host(?:name)?|addr(?:ess)?|ur[il]|endpoint)$/;
 
-const offeredBy = (service: Entry): number[] => service.spec.service?.ports.map(({ port }) => port) ?? [];
+export const offeredBy = (service: Entry): number[] => service.spec.service?.ports.map(({ port }) => port) ?? [];
 
-function mismatch(call: ServiceCall, found: string, meant?: { host: string; port?: number }): Mismatch {
+/** What a setting is about: `cart` for `CART_ADDR`. */
+export const subjectOf = (setting = ""): string => letters(setting).replace(ADDRESS_WORD, "");
+
+export function mismatch(
+  call: Omit<ServiceCall, "name">,
+  found: string,
+  meant?: { host: string; port?: number },
+): Mismatch {
   const { pod, container, setting, host, port, holds } = call;
   const address = port ? `${host}:${port}` : host;
   const says = setting ? `${quoted([setting])} names` : "The container crashes calling";
@@ -26,15 +33,35 @@ function mismatch(call: ServiceCall, found: string, meant?: { host: string; port
   };
 }
 
-function wrongPort(call: ServiceCall, service: Entry, view: ClusterView): Mismatch | undefined {
+type NamedBySetting = (call: { pod: Entry; setting?: string }) => Entry[];
+
+/** The Services beside a pod that have a setting's subject as their name, or as a word of it. */
+export function namedBySettingIn(view: ClusterView): NamedBySetting {
+  const withWord = indexBy(view.all("Service"), ({ namespace, name }) =>
+    [...new Set([letters(name), ...name.split("-")])].map((word) => `${namespace} ${word}`),
+  );
+  return ({ pod, setting }) => withWord(`${pod.namespace} ${subjectOf(setting)}`).slice(0, MOST_TRIED);
+}
+
+function wrongPort(
+  call: ServiceCall,
+  service: Entry,
+  view: ClusterView,
+  namedBySetting: NamedBySetting,
+): Mismatch | undefined {
   const { type, clusterIP, ports = [] } = service.spec.service ?? {};
   const offered = offeredBy(service);
   const takesAnyPort = type === "ExternalName" || clusterIP === "None" || offered.length === 0;
   if (!call.port || takesAnyPort || offered.includes(call.port)) return undefined;
   if (!call.lastWords && view.servicesOf(call.pod).includes(service)) return undefined;
+  const offers = `Service ${quoted([service.name])} offers only ${quoted(offered)}`;
+  // The port may be right, and the name another Service's.
+  const named = namedBySetting(call).find((other) => offeredBy(other).includes(call.port ?? 0));
+  if (named)
+    return mismatch(call, `${offers}, but there is ${quoted([named.name])}`, { host: named.name, port: call.port });
   const port =
     ports.find(({ target }) => target === call.port)?.port ?? (offered.length === 1 ? offered[0] : undefined);
-  return mismatch(call, `Service ${quoted([service.name])} offers only ${quoted(offered)}`, { host: call.host, port });
+  return mismatch(call, offers, { host: call.host, port });
 }
 
 /** `refusedByQuota` are the workloads whose lack of a Service has a better explanation. */
@@ -49,7 +76,7 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
 
   const alike = remembered((key: string): Entry[] => {
     const [namespace, name = "", port, setting = ""] = key.split(" ");
-    const subject = letters(setting).replace(ADDRESS_WORD, "");
+    const subject = subjectOf(setting);
     // `API_DOCS_URL` is meant to name `api-docs`, and not `api`.
     const isAsMeant = (other: string): boolean =>
       name.startsWith(`${other}-`) && subject.includes(letters(name.slice(other.length)));
@@ -72,7 +99,11 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
     if (!view.isListed("Service", namespace) || hasEndpoints(key).length > 0 || refusedByQuota.has(key))
       return undefined;
     const isSure = view.isSurelyWhole("Service", namespace) || lastWords?.cause === "container.name-unresolved";
-    const absent = `namespace ${quoted([namespace])} has no such Service`;
+    const absent = isSure
+      ? `namespace ${quoted([namespace])} has no such Service`
+      : `no such Service is among those given for namespace ${quoted([namespace])}`;
+    // Its workload is there, so its Service may only have been left out.
+    if (!isSure && podsNamed(key).length > 0) return undefined;
     // A pod that calls the similar Service too knows the two apart.
     const isCalled = (service: Entry): boolean =>
       calls.from(pod).some((other) => other.service === service) || view.servicesOf(pod).includes(service);
@@ -85,7 +116,8 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
       const host = meant.namespace === pod.namespace ? meant.name : `${meant.name}.${meant.namespace}`;
       const offered = offeredBy(meant);
       const meantPort = port && !offered.includes(port) ? (offered.length === 1 ? offered[0] : undefined) : port;
-      return mismatch(call, `${absent}, but there is ${quoted([host])}`, { host, port: meantPort });
+      const found = mismatch(call, `${absent}, but there is ${quoted([host])}`, { host, port: meantPort });
+      return isSure ? found : { ...found, details: { ...found.details, presumed: "true" } };
     }
     if (!isSure) return undefined;
     const [unserved] = podsNamed(key);
@@ -95,8 +127,12 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
     return lastWords && setting ? mismatch(call, absent) : undefined;
   }
 
+  const namedBySetting = namedBySettingIn(view);
+  const lostPortOf = remembered((service: Entry) => portThatAllCall(service, calls));
   for (const call of calls.all()) {
-    const found = call.service ? wrongPort(call, call.service, view) : wrongName(call);
+    const { service } = call;
+    const found = service ? wrongPort(call, service, view, namedBySetting) : wrongName(call);
+    if (found && service && lostPortOf(service)) continue;
     if (found) yield found;
   }
 }

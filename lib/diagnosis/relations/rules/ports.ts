@@ -1,7 +1,7 @@
 // A Service that sends traffic where its pods do not listen. Declaring a port is optional, so a number that is not
 // declared proves nothing by itself.
 import type { ContainerSpec, DeclaredPort, ServicePort } from "../../../intake/spec.ts";
-import type { Calls } from "../calls.ts";
+import { type Calls, callersIn } from "../calls.ts";
 import { quoted } from "../compare.ts";
 import type { Entry } from "../entry.ts";
 import type { ClusterView, Mismatch } from "../view.ts";
@@ -87,6 +87,29 @@ function missOf(pairing: Pairing): Miss {
   if (showsNames ? isAlone && endpoints?.hasPorts : !endpoints || endpoints.hasPorts || !pod.isReady) return undefined;
   return {
     meant: declared.find(({ port }) => port === offered.port) ?? (declared.length === 1 ? declared[0] : undefined),
+  };
+}
+
+/** Where several workloads agree on a port that the Service lacks, and none uses one that it has, the Service is wrong. */
+export function portThatAllCall(service: Entry, calls: Calls): number | undefined {
+  const { ports = [], clusterIP, selector = {} } = service.spec.service ?? {};
+  if (clusterIP === "None" || ports.length !== 1 || Object.keys(selector).length === 0) return undefined;
+  const all = calls.to(service);
+  const port = all[0]?.port;
+  const isAgreed = all.every((call) => call.port === port) && new Set(all.map(({ pod }) => pod.family)).size > 1;
+  return isAgreed && port !== ports[0]?.port ? port : undefined;
+}
+
+export function lostPort(service: Entry, calls: Calls): Mismatch | undefined {
+  const port = portThatAllCall(service, calls);
+  if (!port) return undefined;
+  const offered = service.spec.service?.ports[0]?.port;
+  const compared = `The Service offers only port ${offered}; ${quoted(callersIn(calls.to(service)))} all call port ${port}.`;
+  return {
+    on: service,
+    cause: "service.port-mismatch",
+    subject: service.name,
+    details: { compared, calledPort: String(port) },
   };
 }
 

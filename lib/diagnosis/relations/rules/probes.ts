@@ -97,8 +97,12 @@ function found({ pod, run, probe }: Probed, cause: string, compared: string, mor
   return { on: pod, container: { name: run.name, init: run.init }, cause, details };
 }
 
+/** What its Services call the probed port. */
+const protocolsOf = ({ pod, port, view }: Probed): (string | undefined)[] =>
+  portsLeadingTo(pod, { port, protocol: "TCP" }, view).map(({ name, appProtocol }) => appProtocol ?? name);
+
 function wrongProtocol(probed: Probed): Mismatch | undefined {
-  const { pod, probe, port, view } = probed;
+  const { probe, port } = probed;
   const passing = passingProbe(probed);
   const witness = passing?.port === port && passing.handler !== probe.handler ? passing.handler : undefined;
   const asks = `speaks ${SPOKEN[probe.handler]} to port ${port}`;
@@ -111,10 +115,7 @@ function wrongProtocol(probed: Probed): Mismatch | undefined {
     return found(probed, "probe.wrong-protocol", compared, { meantHandler: witness, port: String(port) });
   }
   if (isGarbled) return found(probed, "probe.wrong-protocol", `${asks}, which answers in another protocol.`);
-  const named = portsLeadingTo(pod, { port, protocol: "TCP" }, view).map(
-    ({ name, appProtocol }) => appProtocol ?? name,
-  );
-  const isGrpcPort = probe.handler !== "grpc" && named.some((name) => name === "grpc");
+  const isGrpcPort = probe.handler !== "grpc" && protocolsOf(probed).includes("grpc");
   return isGrpcPort ? found(probed, "probe.wrong-protocol", `${asks}, which its Service calls gRPC.`) : undefined;
 }
 
@@ -150,6 +151,8 @@ function tooEarly(probed: Probed): Mismatch | undefined {
   const isGuarded = probe.type === "liveness" && container.probes.some(({ type }) => type === "startup");
   const allowed = Math.max(1, soonestKill(probe));
   if (probe.type === "readiness" || isGuarded || allowed > LONGEST_HASTY_PROBE || run.restarts < 2) return undefined;
+  // A gRPC probe says the same of a port that is closed as of one that speaks HTTP.
+  if (probe.handler === "grpc" && protocolsOf(probed).includes("http")) return undefined;
   // A program that names what it is missing would not start with more time.
   if (run.lastWords || passingProbe(probed) || failures(probed, "unanswered") < 2) return undefined;
   const compared = `gives up about ${allowed}s after the start (delay ${probe.delay}s, period ${probe.period}s, threshold ${probe.failures}), and port ${probed.port} is not open by then.`;

@@ -5,7 +5,7 @@ import { type Calls, callersIn } from "../calls.ts";
 import { pairsOf, quoted } from "../compare.ts";
 import type { Entry } from "../entry.ts";
 import { type ClusterView, type Mismatch, remembered, WORKLOAD_KINDS } from "../view.ts";
-import { portMismatch } from "./ports.ts";
+import { lostPort, portMismatch } from "./ports.ts";
 import { selectorRule } from "./selector.ts";
 
 /** Pods that have been unready for less may simply be starting. */
@@ -34,7 +34,7 @@ export function* serviceMismatches(view: ClusterView, calls: Calls): Generator<M
 
   /** `family` is where the trouble of a Service that leads nowhere is to be found. */
   function judge(service: Entry): { mismatch?: Mismatch; family?: string } {
-    const own = wrongSelector(service) ?? portMismatch(service, view, calls);
+    const own = wrongSelector(service) ?? portMismatch(service, view, calls) ?? lostPort(service, calls);
     if (own) return { mismatch: own, family: service.family };
     const { namespace } = service;
     const pods = view.podsOf(service);
