@@ -14,7 +14,7 @@ const WHAT_TO_DO = `A type in a format-1.ts no longer describes what deployed ta
 - To rename or retype a field in the code, put format-1.ts back and open the rows with convertedRows.
 - To add a word to a list of words, make sure that the last release can meet it after a rollback. Then replace that
   field's line in test/stored-format-1.txt with the one below.
-- Anything else needs format 2: raise RECORD_VERSION, write a format-2.ts, and go on reading format 1.
+- Anything else needs format 3: raise RECORD_VERSION, write a format-3.ts, and go on reading formats 1 and 2.
 Before a release, run this test with PIN_FORMAT=1, which pins what has been added.
 `;
 
@@ -23,7 +23,7 @@ const shapes = shapesOf(files.map(({ source }) => source));
 
 test("format 1 has only gained optional fields and new kinds of row", () => {
   const pinned = parseShapes(readFileSync(PIN, "utf8"));
-  expect(RECORD_VERSION).toBe(1);
+  expect(RECORD_VERSION).toBe(2);
   expect(breakingChanges(pinned, shapes), WHAT_TO_DO).toEqual([]);
   if (process.env.PIN_FORMAT) writeFileSync(PIN, printShapes(shapes));
   else expect(pinned.size).toBeGreaterThan(200);
@@ -65,7 +65,7 @@ test("the pipeline stores no field that its stored type lacks", async () => {
     await runWorld(story, NO_FAULTS, { sabotage });
   const rows = [...written.values()];
   expect(rows.map(({ sort }) => sort.split("#")[0])).toEqual(
-    expect.arrayContaining(["failure", "finding", "member", "delivery", "page", "run"]),
+    expect.arrayContaining(["failure", "progress", "finding", "member", "delivery", "page", "run"]),
   );
   expect([...new Set(rows.flatMap((row) => misfits(shapes, row)))]).toEqual([]);
 });

@@ -83,7 +83,7 @@ type DetailsV1 = Record<string, string | undefined>;
 
 type OwnerV1 = { kind: string; name: string };
 
-interface ProgressSignalV1 {
+export interface ProgressSignalV1 {
   alert?: { endsAt: number; sentAt: number };
   type: "progress";
   progress: ProgressV1[];

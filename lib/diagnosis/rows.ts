@@ -4,23 +4,24 @@ import type { ChangeFilter } from "./engine/change-filter.ts";
 import type { FindingRecord } from "./engine/findings/lifecycle.ts";
 import type { Feed, IngestWatermark, SilentCluster } from "./fleet/feed-outage.ts";
 import type { Watchdog } from "./fleet/watchdog.ts";
-import { FORMAT_1 } from "./format-1.ts";
+import { FORMAT_1, type ProgressSignalV1 } from "./format-1.ts";
 import type { FailureSignal, ProgressSignal } from "./signal.ts";
 
 export interface ClusterStore {
   failures: Rows<FailureSignal>;
-  /** Ids start with the namespace, so that only the namespaces with a failure need be read. */
-  progress: Rows<ProgressSignal>;
+  /** For a signal that needs a row of its own. Batches lie among these, so read them all with `readProgress`. */
+  progress: Pick<Rows<ProgressSignal>, "putIfNewer" | "delete">;
   findings: Rows<FindingRecord>;
 }
 
+/** The ids of progress start with this, so that only the namespaces with a failure need be read. */
 export const namespacePrefix = (namespace = ""): string => `${namespace}#`;
 
 export const progressId = ({ object, key }: ProgressSignal): string => namespacePrefix(object.namespace) + key;
 
 export const clusterStore = (table: Table, cluster: string): ClusterStore => ({
   failures: storedRows(table, FORMAT_1.failure, cluster),
-  progress: storedRows(table, FORMAT_1.progress, cluster),
+  progress: storedRows<ProgressSignal, ProgressSignalV1>(table, FORMAT_1.progress, cluster),
   findings: storedRows(table, FORMAT_1.finding, cluster),
 });
 

@@ -117,7 +117,7 @@ test("a failure that is stored and assessed while its progress is on its way doe
   story.at("3m", started(pod));
   const progress = story.take();
   async function put(row, condition) {
-    if (row.value?.type === "progress") {
+    if (row.sort.startsWith("progress#")) {
       story.at("0m", missingSecret(pod, "tls"));
       await story.until("3m");
     }

@@ -1,6 +1,7 @@
-// Reads the stored types in lib/**/format-1.ts as flat lists of fields, which can be pinned and compared.
+// Reads the stored types in lib/**/format-N.ts as flat lists of fields, which can be pinned and compared.
 import { readdirSync, readFileSync } from "node:fs";
 import { parseSync, Visitor } from "rolldown/utils";
+import type { Row } from "../../lib/core/table/table.ts";
 
 export interface Field {
   optional: boolean;
@@ -8,14 +9,14 @@ export interface Field {
   values: string[];
 }
 
-/** By partition, prefix and path, such as `cluster# failure# .object.uid`. A row itself has the empty path. */
+/** By partition, prefix and path, such as `cluster# failure# .object.uid`. A row itself has the empty path, and a later format's number follows the prefix. */
 export type Shapes = Map<string, Field>;
 
 const LIB = new URL("../../lib/", import.meta.url);
 
 export const formatFiles = (): { file: string; source: string }[] =>
   readdirSync(LIB, { recursive: true })
-    .filter((file) => /\bformat-1\.ts$/.test(file))
+    .filter((file) => /\bformat-\d\.ts$/.test(file))
     .map((file) => ({ file, source: readFileSync(new URL(file, LIB), "utf8") }));
 
 const KEYWORDS = {
@@ -33,8 +34,9 @@ export function shapesOf(sources: string[]): Shapes {
     new Visitor({
       TSInterfaceDeclaration: (node) => declared.set(node.id.name, node),
       TSTypeAliasDeclaration: (node) => declared.set(node.id.name, node.typeAnnotation),
-      CallExpression({ callee, arguments: [partition, prefix], typeArguments }) {
-        if (callee.name === "rowKind") rows.push([`${partition.value} ${prefix.value} `, typeArguments.params[0]]);
+      CallExpression({ callee, arguments: [partition, prefix, version], typeArguments }) {
+        if (callee.name === "rowKind")
+          rows.push([`${partition.value} ${prefix.value}${version?.value ?? ""} `, typeArguments.params[0]]);
       },
     }).visit(parseSync("format-1.ts", source, { preserveParens: false }).program);
   }
@@ -147,8 +149,8 @@ export function breakingChanges(pinned: Shapes, now: Shapes): string[] {
 }
 
 /** Where a stored row differs from the shape of its kind. */
-export function misfits(shapes: Shapes, row: { partition: string; sort: string; value: unknown }): string[] {
-  const prefix = row.sort.replace(/#.*/s, "#");
+export function misfits(shapes: Shapes, row: Row<unknown>): string[] {
+  const prefix = row.sort.replace(/#.*/s, "#") + (row.version ?? "");
   const keys = [row.partition, row.partition.replace(/#.*/s, "#")].map((partition) => `${partition} ${prefix} `);
   return misfitsAt(shapes, keys.find((key) => shapes.has(key)) ?? keys[1], JSON.parse(JSON.stringify(row.value)));
 }

@@ -68,8 +68,8 @@ export function meteredTable(scale: number): MeteredTable {
       dueTimes.set(partition, dueAt);
     }
 
-    async function query<T>(partition: string, prefix: string): Promise<Row<T>[]> {
-      const found = await table.query<T>(partition, prefix);
+    async function query<T>(partition: string, prefix: string, from?: string): Promise<Row<T>[]> {
+      const found = await table.query<T>(partition, prefix, from);
       read(found.reduce((sum, row) => sum + sizeOf(row), 0) * (FLEET_WIDE.test(partition) ? scale : 1));
       return found;
     }

@@ -23,7 +23,7 @@ export function toItem<T>(row: Row<T>): Item {
   const json = JSON.stringify(row.value);
   return {
     ...rowKey(row),
-    v: number(RECORD_VERSION),
+    v: number(row.version ?? 1),
     ...(json.length < PACKED_FROM ? { json: text(json) } : { packed: { B: pack(json, contextOf(row)) } }),
     ...(row.stamp !== undefined && { stamp: text(row.stamp) }),
     // DynamoDB's time to live is in seconds.
@@ -40,6 +40,7 @@ export function toRow<T>(item: Item): Row<T> {
     partition: textOf(item, "pk"),
     sort: textOf(item, "sk").slice(ROW_PREFIX.length),
     ...(item.stamp && { stamp: item.stamp.S }),
+    ...(Number(item.v?.N) > 1 && { version: Number(item.v?.N) }),
     ...(item.expiresAt && { expiresAt: Number(item.expiresAt.N) }),
   };
   const json = item.packed?.B ? unpack(item.packed.B, contextOf(row)) : textOf(item, "json");

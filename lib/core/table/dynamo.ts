@@ -24,15 +24,7 @@ import {
   toRow,
   workItemKey,
 } from "./dynamo-items.ts";
-import {
-  type DueWorkItem,
-  RECORD_VERSION,
-  type Row,
-  type RowKey,
-  type Table,
-  type WorkItem,
-  type WriteCondition,
-} from "./table.ts";
+import type { DueWorkItem, Row, RowKey, Table, WorkItem, WriteCondition } from "./table.ts";
 
 const DUE_INDEX = "due";
 /** A hot index throttles its table, so work items are spread. Never lower this: those in lost shards would not wake. */
@@ -89,8 +81,9 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
       return Item && toRow<T>(Item);
     },
 
-    async query<T>(partition: string, prefix: string): Promise<Row<T>[]> {
-      return itemsOf(await pages(rowsStarting(partition, prefix))).map((item) => toRow<T>(item));
+    async query<T>(partition: string, prefix: string, from?: string): Promise<Row<T>[]> {
+      const wanted = from === undefined ? rowsStarting(partition, prefix) : rowsFrom(partition, prefix, from);
+      return itemsOf(await pages(wanted)).map((item) => toRow<T>(item));
     },
 
     async count(partition, prefix) {
@@ -123,7 +116,7 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
         partition,
         "SET v = if_not_exists(v, :v), revision = :revision, dueAt = :now, dueShard = :shard REMOVE #ttl",
         {
-          ":v": number(RECORD_VERSION),
+          ":v": number(1),
           ":revision": text(revision),
           ":now": number(now),
           ":shard": number(shardOf(partition)),
@@ -181,6 +174,17 @@ const itemsOf = (pages: QueryOutput[]): Item[] => pages.flatMap((page) => page.I
 const rowsStarting = (partition: string, prefix: string): Omit<QueryInput, "TableName"> => ({
   KeyConditionExpression: "pk = :partition AND begins_with(sk, :prefix)",
   ExpressionAttributeValues: { ":partition": text(partition), ":prefix": text(ROW_PREFIX + prefix) },
+  ConsistentRead: true,
+});
+
+/** `from` starts with `prefix`. Keys sort as UTF-8, in which no character comes after the one that ends the range. */
+const rowsFrom = (partition: string, prefix: string, from: string): Omit<QueryInput, "TableName"> => ({
+  KeyConditionExpression: "pk = :partition AND sk BETWEEN :first AND :last",
+  ExpressionAttributeValues: {
+    ":partition": text(partition),
+    ":first": text(ROW_PREFIX + from),
+    ":last": text(`${ROW_PREFIX}${prefix}\u{10ffff}`),
+  },
   ConsistentRead: true,
 });
 

@@ -44,19 +44,19 @@ export function memoryTable(): Table {
     return rows;
   }
 
-  function select(partition: string, prefix: string): Row<unknown>[] {
+  function select(partition: string, prefix: string, from = ""): Row<unknown>[] {
     const found: Row<unknown>[] = [];
     partitions.get(partition)?.shelves.forEach((rows, name) => {
       const whole = name.startsWith(prefix);
       if (!whole && !prefix.startsWith(name)) return;
-      for (const row of rows.values()) if (whole || row.sort.startsWith(prefix)) found.push(row);
+      for (const row of rows.values()) if ((whole || row.sort.startsWith(prefix)) && row.sort >= from) found.push(row);
     });
     return found;
   }
 
   return {
     get: async <T>(key: RowKey) => shelf(key)?.get(key.sort) as Row<T> | undefined,
-    query: async <T>(partition: string, prefix: string) => select(partition, prefix) as Row<T>[],
+    query: async <T>(partition: string, prefix: string, from?: string) => select(partition, prefix, from) as Row<T>[],
 
     async count(partition: string, prefix: string): Promise<number> {
       const shelves = partitions.get(partition)?.shelves ?? [];

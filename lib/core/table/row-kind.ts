@@ -4,11 +4,17 @@ export interface RowKind<Stored> {
   partition: string;
   /** What its sort keys start with. */
   prefix: string;
+  /** The format that it came with, if that is not the first. */
+  version?: number;
   /** Only carries the type. */
   stored?: Stored;
 }
 
-export const rowKind = <Stored>(partition: string, prefix: string): RowKind<Stored> => ({ partition, prefix });
+export const rowKind = <Stored>(partition: string, prefix: string, version?: number): RowKind<Stored> => ({
+  partition,
+  prefix,
+  version,
+});
 
 type Scalar = string | number | boolean | null | undefined;
 type ScalarName<T extends Scalar> = string extends T ? "string" : number extends T ? "number" : `'${T}'`;

@@ -15,6 +15,7 @@ export class Rows<T> {
     private readonly partition: string,
     private readonly prefix: string,
     private readonly conversion?: Conversion<T, unknown>,
+    private readonly version?: number,
   ) {}
 
   private key(id: string): RowKey {
@@ -23,7 +24,14 @@ export class Rows<T> {
 
   private row(id: string, value: T, stamp?: string, expiresAt?: number): Row<unknown> {
     const stored = this.conversion ? this.conversion.toStored(value) : value;
-    return { partition: this.partition, sort: this.prefix + id, value: stored, stamp, expiresAt };
+    return {
+      partition: this.partition,
+      sort: this.prefix + id,
+      value: stored,
+      stamp,
+      expiresAt,
+      version: this.version,
+    };
   }
 
   private read({ value }: Row<unknown>): T {
@@ -37,6 +45,12 @@ export class Rows<T> {
 
   async all(idPrefix = ""): Promise<T[]> {
     return (await this.table.query(this.partition, this.prefix + idPrefix)).map((row) => this.read(row));
+  }
+
+  /** As `all`, with their ids, and none whose id is before `fromId`. */
+  async entries(idPrefix: string, fromId?: string): Promise<[id: string, value: T][]> {
+    const rows = await this.table.query(this.partition, this.prefix + idPrefix, fromId && this.prefix + fromId);
+    return rows.map((row) => [row.sort.slice(this.prefix.length), this.read(row)]);
   }
 
   count(): Promise<number> {
@@ -91,14 +105,14 @@ export const storedRows = <T, Stored>(
   table: Table,
   kind: RowKind<Stored> & NoInfer<StoredAlike<T, Stored>>,
   name = "",
-): Rows<T> => new Rows(table, kind.partition + name, kind.prefix);
+): Rows<T> => new Rows(table, kind.partition + name, kind.prefix, undefined, kind.version);
 
 export const convertedRows = <T, Stored>(
   table: Table,
   kind: RowKind<Stored>,
   conversion: Conversion<T, NoInfer<Stored>>,
   name = "",
-): Rows<T> => new Rows(table, kind.partition + name, kind.prefix, conversion);
+): Rows<T> => new Rows(table, kind.partition + name, kind.prefix, conversion, kind.version);
 
 /** A work item whose note has exactly the fields of the stored type. */
 export const workItemWithNote = <T, Stored>(

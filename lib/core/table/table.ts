@@ -1,5 +1,5 @@
-/** The version of stored records. */
-export const RECORD_VERSION = 1;
+/** The newest format that this release reads. Each row says which format it needs, and most need only the first. */
+export const RECORD_VERSION = 2;
 
 export interface RowKey {
   partition: string;
@@ -13,6 +13,8 @@ export interface Row<T> extends RowKey {
   stamp?: string;
   /** The row may be deleted some time after this. Reads return it until it is. */
   expiresAt?: number;
+  /** Its format, if that is not the first. A release that knows only older ones refuses to read it. */
+  version?: number;
 }
 
 export type WriteCondition =
@@ -47,8 +49,8 @@ export interface DueWorkItem {
  */
 export interface Table {
   get<T>(key: RowKey): Promise<Row<T> | undefined>;
-  /** The rows whose sort key starts with `prefix`, in no promised order. Never the work item. */
-  query<T>(partition: string, prefix: string): Promise<Row<T>[]>;
+  /** The rows whose sort key starts with `prefix`, and is not before `from`, in no promised order. Never the work item. */
+  query<T>(partition: string, prefix: string, from?: string): Promise<Row<T>[]>;
   count(partition: string, prefix: string): Promise<number>;
   /** False when the condition fails. A write that finds its own stamp already stored has succeeded. */
   put<T>(row: Row<T>, condition?: WriteCondition): Promise<boolean>;

@@ -1,9 +1,9 @@
-import { concurrently } from "../../core/concurrently.ts";
 import { minutes } from "../../core/time.ts";
 import type { WorkResult } from "../../core/work/reconcile.ts";
 import { ONLY_FAILURES } from "../engine/change-filter.ts";
 import type { AssessPorts, FleetIncidents } from "../ports.ts";
-import { clusterStore, progressId } from "../rows.ts";
+import { clusterStore } from "../rows.ts";
+import { dropIdle } from "./drop-idle.ts";
 import { withChanges } from "./find-changes.ts";
 import { assessWithFleet } from "./join-incidents.ts";
 import { withNamespaceLabels } from "./namespace-labels.ts";
@@ -29,9 +29,7 @@ export async function assess(
   const findings = labelled.filter(({ before, after }) => before !== after || before?.unpublished);
   await indexSightings(ports, cluster, findings);
   await storeFindings(ports, incidents, store, findings);
-  await concurrently(idle, (signal) =>
-    signal.type === "failure" ? store.failures.delete(signal.key) : store.progress.delete(progressId(signal)),
-  );
+  await dropIdle(ports, cluster, read.rows, idle);
   return {
     dueAt: dueAt && watermarkMayLeap ? Math.min(dueAt, clock.wall + AWAIT_WATERMARK) : dueAt,
     note: changeFilter,

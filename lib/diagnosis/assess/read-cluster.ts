@@ -1,21 +1,25 @@
 import { clusterLabels } from "../../config/labels.ts";
-import { joined } from "../../core/lists.ts";
 import type { ClusterState } from "../engine/assess-cluster.ts";
 import type { Clock } from "../engine/findings/lifecycle.ts";
 import { againstFeed } from "../engine/skew.ts";
 import { type Feed, isOverdue } from "../fleet/feed-outage.ts";
 import type { AssessPorts } from "../ports.ts";
-import { type ClusterStore, clusterStore, fleetStore, namespacePrefix } from "../rows.ts";
-import type { FailureSignal, ProgressSignal } from "../signal.ts";
+import { type ProgressRows, readProgress } from "../progress/read.ts";
+import { clusterStore, fleetStore } from "../rows.ts";
+import type { FailureSignal } from "../signal.ts";
 
-/** Past this many namespaces, one query for all costs less than one for each. */
-const MOST_QUERIES = 12;
-
-export async function progressNear(store: ClusterStore, failures: FailureSignal[]): Promise<ProgressSignal[]> {
-  const prefixes = [...new Set(failures.map(({ object }) => namespacePrefix(object.namespace)))];
-  if (prefixes.length > MOST_QUERIES) return store.progress.all();
-  return joined(await Promise.all(prefixes.map((prefix) => store.progress.all(prefix))));
-}
+/** The progress of the namespaces that have a failure. No other could change a finding. */
+export const progressNear = (
+  { table, now }: Pick<AssessPorts, "table" | "now">,
+  cluster: string,
+  failures: FailureSignal[],
+): ReturnType<typeof readProgress> =>
+  readProgress(
+    table,
+    cluster,
+    failures.map(({ object }) => object.namespace ?? ""),
+    now(),
+  );
 
 /** Failures as they are judged against a cluster's watermark, if it has one. */
 export const onFeedClock = (failures: FailureSignal[], feed: Feed | undefined): FailureSignal[] =>
@@ -29,12 +33,12 @@ export async function readCluster(
   ports: Pick<AssessPorts, "table" | "config" | "now">,
   cluster: string,
   interest: Interest,
-): Promise<{ state: ClusterState; clock: Clock; watermarkMayLeap: boolean } | undefined> {
+): Promise<{ state: ClusterState; clock: Clock; watermarkMayLeap: boolean; rows: ProgressRows } | undefined> {
   const store = clusterStore(ports.table, cluster);
   const [failures, records] = await Promise.all([store.failures.all(), store.findings.all()]);
   if (failures.length === 0 && records.length === 0) return undefined;
-  const [progress, feed] = await Promise.all([
-    progressNear(store, failures),
+  const [{ progress, rows }, feed] = await Promise.all([
+    progressNear(ports, cluster, failures),
     fleetStore(ports.table).feeds.get(cluster),
   ]);
 
@@ -55,5 +59,5 @@ export async function readCluster(
   };
   // The end of a feed outage that has been told wakes the cluster anyway.
   const isSilent = records.some(({ finding }) => finding.cause === "cluster.silent" && finding.status === "open");
-  return { state, clock, watermarkMayLeap: feed !== undefined && isOverdue(feed, wall) && !isSilent };
+  return { state, clock, rows, watermarkMayLeap: feed !== undefined && isOverdue(feed, wall) && !isSilent };
 }

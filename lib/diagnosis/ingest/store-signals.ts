@@ -1,24 +1,21 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { sameAsStored } from "../../core/json.ts";
 import { compareText, groupBy, joined, minOf } from "../../core/lists.ts";
-import { hours } from "../../core/time.ts";
 import { observedAt } from "../../intake/observation.ts";
 import { withVersion } from "../engine/combined.ts";
 import { signalsOf } from "../engine/signals.ts";
-import { HORIZON, RETIRE_AFTER } from "../engine/windows.ts";
+import { HORIZON } from "../engine/windows.ts";
 import { register } from "../fleet/register.ts";
 import { storeWatchdogs } from "../fleet/watchdogs.ts";
 import type { ClusterInput, IngestPorts } from "../ports.ts";
-import { clusterStore, progressId } from "../rows.ts";
+import { appendProgress } from "../progress/append.ts";
+import { clusterStore } from "../rows.ts";
 import type { FailureSignal, Signal } from "../signal.ts";
 import { withSkews } from "./late-clocks.ts";
 import { noteUpgrades } from "./note-upgrades.ts";
 import { storeNamespaces } from "./store-namespaces.ts";
 import { storeRevisions } from "./store-revisions.ts";
 import { enqueueIfNews } from "./wake-for-news.ts";
-
-/** Evidence outlives the failure that it clears. */
-const PROGRESS_EXPIRY = RETIRE_AFTER + hours(3);
 
 const isCombined = (signal: Signal): signal is FailureSignal => signal.type === "failure" && signal.combined === true;
 
@@ -75,15 +72,18 @@ export async function storeSignals(
   });
   if (signals.length === 0) return;
 
-  const { failures, progress } = clusterStore(table, cluster);
+  // Progress goes first, so that no assessment sees a failure without what cleared it in the same batch.
+  await appendProgress(
+    ports,
+    cluster,
+    signals.filter((signal) => signal.type === "progress"),
+  );
+  const { failures } = clusterStore(table, cluster);
   const combined = groupBy(signals.filter(isCombined), ({ key }) => key);
   await concurrently([...combined], ([key, versions]) => storeVersions(ports, cluster, key, versions));
   await concurrently(
-    signals.filter((signal): boolean => !isCombined(signal)),
-    (signal) =>
-      signal.type === "failure"
-        ? failures.putIfNewer(signal.key, signal, signal.rank)
-        : progress.putIfNewer(progressId(signal), signal, signal.rank, now + PROGRESS_EXPIRY),
+    signals.filter((signal): signal is FailureSignal => signal.type === "failure" && !signal.combined),
+    (signal) => failures.putIfNewer(signal.key, signal, signal.rank),
   );
   await enqueueIfNews(ports, cluster, signals);
 }

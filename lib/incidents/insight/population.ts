@@ -5,9 +5,10 @@ import { concurrently } from "../../core/concurrently.ts";
 import { compareText } from "../../core/lists.ts";
 import { minutes } from "../../core/time.ts";
 import { splitImage } from "../../diagnosis/changes/images.ts";
-import { familyOf, oldestFirst } from "../../diagnosis/engine/problems/objects.ts";
+import { oldestFirst } from "../../diagnosis/engine/problems/objects.ts";
 import { imageRows, lastFactRows, nodeRows } from "../../diagnosis/fleet/census-rows.ts";
-import { clusterStore, fleetStore, namespacePrefix } from "../../diagnosis/rows.ts";
+import { readPulls } from "../../diagnosis/progress/read.ts";
+import { fleetStore } from "../../diagnosis/rows.ts";
 import type { NodeGroup } from "../../intake/census.ts";
 import type { InsightSources } from "../ports.ts";
 import type { TraitValues } from "./contrast.ts";
@@ -71,12 +72,9 @@ async function readImages({ table }: InsightSources, workload: string): Promise<
 }
 
 /** One query for each cluster, so it is asked only about a workload whose image has just changed. */
-async function readPulls({ table }: InsightSources, workload: string): Promise<Map<string, string[]>> {
-  const [namespace] = workload.split("/");
+async function readLastImages({ table }: InsightSources, workload: string): Promise<Map<string, string[]>> {
   const pulls = await concurrently(await fleetStore(table).clusters.all(), async ({ name }) => {
-    const signals = await clusterStore(table, name).progress.all(`${namespacePrefix(namespace)}Pod/${workload}`);
-    const images = signals
-      .filter(({ object, owner, node }) => familyOf(object, owner, node) === workload)
+    const images = (await readPulls(table, name, workload))
       .sort(oldestFirst)
       .flatMap(({ progress }) => progress.flatMap(({ step, image }) => (step === "Pulled" && image) || []));
     const latest = new Map(images.map((image) => [splitImage(image).repository, image]));
@@ -98,6 +96,6 @@ export interface Population {
 export const createPopulation = (): Population => ({
   fleet: recently(readFleet),
   images: recently(readImages),
-  pulls: recently(readPulls),
+  pulls: recently(readLastImages),
   nodes: recently(async ({ table }, cluster) => (await nodeRows(table).get(cluster)) ?? []),
 });

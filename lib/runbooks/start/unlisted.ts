@@ -35,7 +35,8 @@ export async function readProblems(
     fleetStore(table).feeds.get(cluster),
   ]);
   const watermark = feed?.heartbeat.mark ?? now();
-  const signals = { failures: onFeedClock(failures, feed), records, progress: await progressNear(store, failures) };
+  const { progress } = await progressNear({ table, now }, cluster, failures);
+  const signals = { failures: onFeedClock(failures, feed), records, progress };
   return { problems: problemsOf(signals, catalogue, watermark), watermark };
 }
 

@@ -34,7 +34,7 @@ describe.each([
   test("a row comes back as it was stored, until it is deleted", async () => {
     const key = fresh();
     const value = { text: "é\u0000😀", empty: "", list: [1.5, null, {}], big: 2 ** 60 };
-    const row = { ...key, value, stamp: "s1", expiresAt: 1_700_000_000_123 };
+    const row = { ...key, value, stamp: "s1", expiresAt: 1_700_000_000_123, version: 2 };
     expect(await table.get(key)).toBeUndefined();
     expect(await table.put(row)).toBe(true);
     expect(await table.get(key)).toEqual(row);
@@ -52,6 +52,14 @@ describe.each([
     expect(await values("a#")).toEqual(["a#1", "a#2"]);
     expect(await values("")).toEqual(sorts);
     expect([await table.count(partition, "a"), await table.count(partition, "z")]).toEqual([3, 0]);
+  });
+
+  test("a query can start part of the way through its prefix", async () => {
+    const { partition } = fresh();
+    for (const sort of ["a#!1", "a#!2", "a#!2x", "a#Pod", "a#😀", "a$", "a-b#!3", "b#!3"])
+      await table.put({ partition, sort, value: sort });
+    const found = await table.query(partition, "a#", "a#!2");
+    expect(found.map((row) => row.value).sort()).toEqual(["a#!2", "a#!2x", "a#Pod", "a#😀"]);
   });
 
   test("a query and a count go on past one megabyte", async () => {
@@ -155,7 +163,7 @@ describe("DynamoDB items", () => {
     const key = { partition: "expiring", sort: "a" };
     await table.put({ ...key, value: 1, expiresAt: 1_700_000_000_001 });
     const { Item } = await client.send(new GetItemCommand({ TableName, Key: rowKey(key) }));
-    expect(Item).toMatchObject({ v: { N: String(RECORD_VERSION) }, ttl: { N: "1700000001" } });
+    expect(Item).toMatchObject({ v: { N: "1" }, ttl: { N: "1700000001" } });
   });
 
   test("hold a long value packed, and give it back as it was", async () => {

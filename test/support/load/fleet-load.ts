@@ -1,6 +1,8 @@
 // Sends one fault in every cluster through a stack whose functions are being killed, and reads what became of it.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { newestOf } from "../../../lib/diagnosis/progress/batch.ts";
+import { progressLog } from "../../../lib/diagnosis/progress/rows.ts";
 import { clusterStore } from "../../../lib/diagnosis/rows.ts";
 import { rejectedStore } from "../../../lib/intake/rejected-rows.ts";
 import { messageToText } from "../../../lib/notify/sinks/slack/to-text.ts";
@@ -57,9 +59,10 @@ async function outcomeOf(stack: Stack, killer: Killer, names: string[]): Promise
   const queued = await depthOf(stack);
   const leasesHeld = killer.leasesHeld();
   let [routine, failures] = [0, 0];
-  for (const store of names.map((name) => clusterStore(stack.table, name))) {
-    routine += await store.progress.count();
-    failures += await store.failures.count();
+  for (const name of names) {
+    const rows = await progressLog(stack.table, name).batches.all();
+    routine += newestOf(rows.flatMap((row) => ("signals" in row ? row.signals : row))).length;
+    failures += await clusterStore(stack.table, name).failures.count();
   }
   const posts = stack.messages().filter(({ kind }) => kind === "post");
   const shown = stack.messages().findLast(({ ts }) => ts === posts[0]?.ts);
