@@ -31,20 +31,26 @@ export interface Entry extends Pick<StateObservation, "createdAt" | "phase" | "n
 export interface ContainerRun extends ContainerRef {
   ready: boolean;
   restarts: number;
+  /** Only while the runtime has not got it started. */
+  memoryLimit?: string;
   runningSince?: number;
   last?: Omit<Termination, "message">;
   /** Only while it is not ready: a program that works may log anything. */
   lastWords?: Diagnosis;
 }
 
+const UNSTARTED = /^(?:ContainerCreating|PodInitializing|(?:Run|Create)ContainerError|StartError|ContainerCannotRun)$/;
+
 function runOf(container: ContainerState): ContainerRun {
   const { name, init, ready, restarts, running } = container;
   const ended = container.terminated ?? container.lastTerminated;
+  const isUnstarted = !running && UNSTARTED.test(ended?.reason ?? container.waiting?.reason ?? "");
   return {
     name,
     init,
     ready,
     restarts,
+    memoryLimit: isUnstarted ? container.memoryLimit : undefined,
     runningSince: running?.since,
     last: ended && { reason: ended.reason, startedAt: ended.startedAt, finishedAt: ended.finishedAt },
     lastWords: ended && !ready ? lastWordsOf(container) : undefined,

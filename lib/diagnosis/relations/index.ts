@@ -9,6 +9,7 @@ import { type EventReport, reportIn } from "./reports.ts";
 import { addressMismatches } from "./rules/addresses.ts";
 import { astrayMismatches } from "./rules/astray.ts";
 import { claimMismatches } from "./rules/claims.ts";
+import { memoryMismatches } from "./rules/memory.ts";
 import { probeMismatches } from "./rules/probes.ts";
 import { quotaMismatches } from "./rules/quotas.ts";
 import { schedulingMismatches } from "./rules/scheduling.ts";
@@ -48,6 +49,7 @@ function mismatchesIn(view: ClusterView): Mismatch[] {
     ...addressMismatches(view, calls, new Set(ofQuotas.map(({ on }) => on.family))),
     ...serviceMismatches(view, calls),
     ...probeMismatches(view),
+    ...memoryMismatches(view),
     ...sharedPortMismatches(view),
   ];
   return [

@@ -11,6 +11,7 @@ export type EventReport = { id: string; count: number; lastSeen: number; contain
   | { type: "killed" }
   | { type: "unscheduled"; message: string }
   | { type: "unbound" }
+  | { type: "runtime-died"; stage: "sandbox" | "create" }
 );
 
 const OUTCOMES: [ProbeOutcome, RegExp][] = [
@@ -27,10 +28,16 @@ const REASONS = new Set([
   "ProvisioningFailed",
   "VolumeMismatch",
 ]);
+/** How runc's own process ends when the kernel kills it before it can tell why. */
+const RUNTIME_DIED =
+  /(?:read|write) init-p: |final child's (?:pid|PID) from pipe|procReady not received|(?:runc|init|setns process)\b.{0,80}signal: killed|runc did not terminate suc|cannot start a (?:container that has stopped|stopped process)/;
 const LONGEST_MESSAGE = 1000;
 
 /** Quick, and true of every Event that `reportIn` reads. */
-export const mayReport = ({ reason }: EventObservation): boolean => REASONS.has(reason);
+export const mayReport = ({ reason, message }: EventObservation): boolean =>
+  REASONS.has(reason) ||
+  ((reason === "Failed" || reason === "FailedCreatePodSandBox") &&
+    RUNTIME_DIED.test(message.slice(0, LONGEST_MESSAGE)));
 
 export function reportIn(event: EventObservation): EventReport | undefined {
   if (!mayReport(event)) return undefined;
@@ -39,6 +46,8 @@ export function reportIn(event: EventObservation): EventReport | undefined {
   const base = { id, count, lastSeen, container: event.container?.name };
   if (event.object.kind === "PersistentVolumeClaim") return { ...base, type: "unbound" };
   if (reason === "FailedScheduling") return { ...base, type: "unscheduled", message };
+  if (reason === "Failed") return { ...base, type: "runtime-died", stage: "create" };
+  if (reason === "FailedCreatePodSandBox") return { ...base, type: "runtime-died", stage: "sandbox" };
   if (reason === "Killing")
     return /failed (?:liveness|startup) probe/.test(message) ? { ...base, type: "killed" } : undefined;
   const { probe, port } = probeDetails({ message });

@@ -87,6 +87,16 @@ export const BY_COMPARISON: Record<string, CauseOverride> = {
         protocolChange(target.details),
       ),
   },
+  "container.oom-killed": {
+    hint: (target) => ({
+      title: say`Pods of ${workloadName(target)} cannot start: their memory limit is too low`,
+      why: comparison(target, "The runtime itself needs more than that to set a container up."),
+      steps: [
+        look("See the limits.", fields(target, "{.spec..resources}")),
+        fix(`Raise the limit, and check its unit. ${IN_GIT}`, onTemplate(target, ["edit"])),
+      ],
+    }),
+  },
   "container.port-taken": {
     hint: (target) => ({
       title: say`Containers of ${workloadName(target)} keep crashing: two of them ask for ${target.subject ?? "one port"}`,
