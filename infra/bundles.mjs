@@ -11,6 +11,7 @@ export const commandBundle = {
   entryPoints: {
     triage: "lib/cli/main.ts",
     "lambda-runtime": "lib/runtime/local/lambda-runtime.ts",
+    "replay-thread": "lib/runtime/simulation/clusters/thread.ts",
     "load-config": "lib/runtime/config/load.ts",
     "before-deploy": "lib/runtime/config/before-deploy.ts",
     "json-schema": "lib/runtime/config/json-schema.ts",

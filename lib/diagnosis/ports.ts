@@ -5,7 +5,7 @@ import type { ActionResult } from "../intake/action.ts";
 import type { Heartbeat } from "../intake/heartbeat.ts";
 import type { Observation } from "../intake/observation.ts";
 import type { QueueMessage, Verification } from "../intake/queue-message.ts";
-import type { Assessor } from "./assess/assessor.ts";
+import type { ClusterTracker } from "./assess/tracker.ts";
 import type { Catalogue } from "./causes/catalogue.ts";
 import type { Finding } from "./finding.ts";
 import type { RecentInput } from "./ingest/recent.ts";
@@ -26,13 +26,13 @@ export type Matching = { routes: Entries; silences: Entries; runbooks?: Entries 
 export interface AssessPorts extends BasePorts {
   config: ClustersConfig & Matching;
   catalogue: Catalogue;
-  assessor: Assessor;
+  track: ClusterTracker;
 }
 
 /** The incidents that a cluster's findings are members of. */
 export interface FleetIncidents {
-  /** The fingerprints of a cause that have an open incident. */
-  openOf(cause: string): Promise<string[]>;
+  /** Which of these fingerprints of one cause have an open incident. */
+  openAmong(cause: string, fingerprints: string[]): Promise<string[]>;
   /** Stores a finding in its incident, if it has ever been open. */
   storeMember(finding: Finding): Promise<void>;
 }

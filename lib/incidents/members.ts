@@ -5,7 +5,13 @@ import { incidentIndex, incidentStore, memberId } from "./rows.ts";
 
 /** Where an assessment hands its findings. */
 export const fleetIncidents = ({ table, now }: BasePorts): FleetIncidents => ({
-  openOf: (cause) => incidentIndex(table).open.all(cause),
+  async openAmong(cause, fingerprints) {
+    const { open } = incidentIndex(table);
+    const [only] = fingerprints;
+    if (only && fingerprints.length === 1) return (await open.get(only)) ? [only] : [];
+    const all = new Set(await open.all(cause));
+    return fingerprints.filter((fingerprint) => all.has(fingerprint));
+  },
   async storeMember(finding) {
     const { openedAt, fingerprint, status } = finding;
     if (openedAt === undefined) return;

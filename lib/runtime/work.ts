@@ -2,7 +2,7 @@ import { earliest } from "../core/lists.ts";
 import { parsePartition } from "../core/work/partition.ts";
 import { type Reconciler, reconcile } from "../core/work/reconcile.ts";
 import { assess } from "../diagnosis/assess/assess.ts";
-import { createAssessor } from "../diagnosis/assess/assessor.ts";
+import { createTracker } from "../diagnosis/assess/tracker.ts";
 import { createInsights } from "../incidents/insight/insights.ts";
 import { fleetIncidents } from "../incidents/members.ts";
 import { armDigest, dailyDigest } from "../notify/channels/daily-digest.ts";
@@ -45,17 +45,22 @@ const CLUSTERS_REMEMBERED = 4;
 /** The part of a worker's ports that is the same wherever it runs. Call it once for each process. */
 export const workerParts = (
   mostClusters = CLUSTERS_REMEMBERED,
-): Pick<WorkPorts, "agents" | "assessor" | "insightsOn" | "notifyMemory"> => ({
+): Pick<WorkPorts, "agents" | "track" | "insightsOn" | "notifyMemory"> => ({
   agents,
-  assessor: createAssessor(mostClusters),
+  track: createTracker(mostClusters),
   notifyMemory: notifyMemory(),
   insightsOn: createInsights((table, fingerprint) => runsOf(table, { fingerprint, outcome: "fixed" })),
 });
 
-/** Answers one wake-up. */
-export async function work(ports: WorkPorts, partition: string): Promise<void> {
+/** Starts what no input would. */
+export async function startChores(ports: WorkPorts): Promise<void> {
   await startHistory(ports);
   await armDigest(ports);
+}
+
+/** Answers one wake-up. */
+export async function work(ports: WorkPorts, partition: string): Promise<void> {
+  await startChores(ports);
   const { kind, name } = parsePartition(partition);
   const reconciler = RECONCILERS.get(kind);
   if (reconciler) await reconcile(ports, partition, () => reconciler(ports, name));

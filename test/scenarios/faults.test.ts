@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { assessCluster } from "../../lib/diagnosis/engine/assess-cluster.ts";
+import { loaded } from "../../lib/diagnosis/assess/tracker.ts";
 import { ingest } from "../../lib/diagnosis/ingest/ingest.ts";
 import { defaultConfig } from "../../lib/runtime/config/schema.ts";
 import { simulation } from "../../lib/runtime/simulation/simulation.ts";
@@ -91,7 +91,7 @@ test("every check has a planted bug that fails it", () => {
 test("reusing earlier work changes nothing that Slack hears", async () => {
   for (const seed of upTo(5)) {
     const [reusing, afresh] = await Promise.all(
-      [{}, { assessor: assessCluster }].map(async (overrides) => {
+      [{}, { track: loaded }].map(async (overrides) => {
         const fleet = simulation(defaultConfig(), START, overrides);
         for (const message of fleetStory(seed).messages) {
           await fleet.runUntil(message.sentAt);

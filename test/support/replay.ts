@@ -2,7 +2,7 @@ import { createCatalogue } from "../../lib/diagnosis/causes/catalogue.ts";
 import type { Heartbeat } from "../../lib/intake/heartbeat.ts";
 import type { Observation } from "../../lib/intake/observation.ts";
 import type { Config } from "../../lib/runtime/config/schema.ts";
-import { type Replay, type ReplayOptions, replayMoments } from "../../lib/runtime/simulation/offline.ts";
+import { replay as play, type Replay, type ReplayOptions } from "../../lib/runtime/simulation/offline.ts";
 import { createRecorder } from "../../lib/runtime/simulation/recording/recorder.ts";
 
 /** Replays observations that are already in memory. */
@@ -13,6 +13,5 @@ export function replay(
 ): Promise<Replay> {
   const { hold, finish } = createRecorder([createCatalogue(config)]);
   const entries = observations.map((observation) => (observation.type === "event" ? hold(observation) : observation));
-  const { from, moments } = finish(entries, heartbeats);
-  return replayMoments(from, moments(), config, options);
+  return play(finish(entries, heartbeats), config, options);
 }

@@ -1,4 +1,10 @@
+import { InvalidArgumentError } from "commander";
 import type { TriageCommand } from "../shared/options.ts";
+
+function threads(value: string): number {
+  if (!/^[1-9]\d?$/.test(value)) throw new InvalidArgumentError("It must be from 1 to 99.");
+  return Number(value);
+}
 
 export function addReplay(program: TriageCommand): void {
   program
@@ -9,6 +15,7 @@ export function addReplay(program: TriageCommand): void {
     .option("--edits", "show silent edits too, which --json always has")
     .option("--html <file>", "write a page with a timeline, a map, the funnel and every message")
     .option("--against <config>", "list what this other config would alter")
+    .option("--threads <count>", "how many threads play the clusters (default: the cores, for a large input)", threads)
     .examples(
       "kubectl get events -A --watch -o json > recording.json",
       "triage replay recording.json",

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { DURATION_HELP, isDuration, millisecondsOf } from "../../config/duration.ts";
 import { InputError } from "../../core/input-error.ts";
@@ -9,8 +10,8 @@ import { incidentJson } from "../../incidents/incident-json.ts";
 import { sentTo } from "../../notify/pages/journal.ts";
 import { loadConfig } from "../../runtime/config/load.ts";
 import type { Config } from "../../runtime/config/schema.ts";
-import { type Replay, replayMoments } from "../../runtime/simulation/offline.ts";
-import type { RecordedMoment } from "../../runtime/simulation/playback.ts";
+import { startThreads } from "../../runtime/simulation/clusters/threads.ts";
+import { type Replay, replay } from "../../runtime/simulation/offline.ts";
 import { createRecorder, type Recording } from "../../runtime/simulation/recording/recorder.ts";
 import { type EvidenceOptions, type InputCounts, readEvidenceUnder } from "../shared/evidence.ts";
 import { type NotLookedAt, notLookedAtPhrases } from "../shared/not-looked-at.ts";
@@ -24,12 +25,15 @@ import { type Comparison, compare } from "./report/changes.ts";
 const LONGEST_TAIL_DAYS = 30;
 /** Left to itself, V8 lets its heap grow to four times what is in use. Past this size, that costs gigabytes. */
 const LARGE_RECORDING = 250_000;
+/** Less is played sooner than a thread loads and warms up. */
+const INPUT_PER_THREAD = 20_000;
 
 interface ReplayFlags extends EvidenceOptions {
   tail: string;
   edits?: boolean;
   html?: string;
   against?: string;
+  threads?: number;
 }
 
 interface ReplayInput {
@@ -66,18 +70,30 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
   return { config, other, recording: finish(observations, heartbeats), input, notLookedAt };
 }
 
-function play({ recording, config, other }: ReplayInput, tail: number, withCourses: boolean): Promise<Result> {
-  return withProgress(recording.size * (other ? 2 : 1), async (onPlayed) => {
-    const under = (chosen: Config, moments: Iterable<RecordedMoment>): Promise<Replay> =>
-      replayMoments(recording.from, moments, chosen, { tail, onPlayed, withCourses: withCourses && chosen === config });
-    const played = await under(config, other ? recording.moments() : recording.lastMoments());
+function threadsFor({ size, tracks }: Recording, asked: number | undefined): number {
+  const worthwhile = Math.min(availableParallelism(), Math.ceil(size / INPUT_PER_THREAD));
+  return Math.max(1, Math.min(asked ?? worthwhile, tracks.length));
+}
+
+function play(
+  { recording, config, other }: ReplayInput,
+  tail: number,
+  withCourses: boolean,
+  most?: number,
+): Promise<Result> {
+  const threads = startThreads(threadsFor(recording, most) - 1);
+  return withProgress(recording.size, async (advance) => {
+    const onProgress = (share: number): void => advance(other ? share / 2 : share);
+    const played = await replay(recording, config, { tail, threads, onProgress, withCourses });
     if (!other) return { played };
-    const theirs = { replay: await under(other.config, recording.lastMoments()), config: other.config };
+    const theirs = {
+      replay: await replay(recording, other.config, { tail, threads, onProgress }),
+      config: other.config,
+    };
     return { played, against: compare({ replay: played, config }, theirs, other.file) };
   });
 }
 
-/** Counts what the page needs of the recording, which playing it uses up. */
 async function pageWriter(
   file: string,
   { config, recording, input, notLookedAt }: ReplayInput,
@@ -91,7 +107,7 @@ async function pageWriter(
     const page = reportHtml({
       input,
       faults,
-      fleet: recording.fleet,
+      fleet: recording.tracks.map(({ cluster }) => cluster),
       replay: played,
       summary,
       against,
@@ -128,7 +144,7 @@ export async function run(files: string[], options: ReplayFlags): Promise<void> 
   const evidence = await record(files, options);
   const writePage = html === undefined ? undefined : await pageWriter(html, evidence);
   if (evidence.recording.size > LARGE_RECORDING) setFlagsFromString("--heap-growing-percent=30");
-  const result = await play(evidence, tail, html !== undefined);
+  const result = await play(evidence, tail, html !== undefined, options.threads);
   const { played, against } = result;
 
   await writePage?.(result);

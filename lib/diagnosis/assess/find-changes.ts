@@ -4,11 +4,10 @@ import { groupBy, sortedSet } from "../../core/lists.ts";
 import { minutes } from "../../core/time.ts";
 import { changesBefore, failingByFamily } from "../changes/find.ts";
 import { familyPrefix, revisionRows, versionRows } from "../changes/rows.ts";
-import type { ClusterState, FindingChange } from "../engine/assess-cluster.ts";
-import { familyOf } from "../engine/problems/objects.ts";
+import type { FindingChange } from "../engine/assessment.ts";
+import type { TrackedCluster } from "../engine/tracked/cluster.ts";
 import type { Finding } from "../finding.ts";
 import type { AssessPorts } from "../ports.ts";
-import type { Signal } from "../signal.ts";
 
 /** Revisions may arrive after the failure. Later, what was found stands, as its evidence expires. */
 const LOOK_FOR = minutes(10);
@@ -34,13 +33,14 @@ function needsLook({ before, after }: FindingChange, wall: number): boolean {
 
 /** Gives each open finding what changed just before it began, and what deploys its workloads. */
 export async function withChanges(
-  { table, catalogue, now }: AssessPorts,
-  { cluster, failures, progress }: ClusterState,
+  { table, catalogue, now }: Pick<AssessPorts, "table" | "catalogue" | "now">,
+  tracked: TrackedCluster,
   findings: FindingChange[],
 ): Promise<FindingChange[]> {
   const wall = now();
   const due = new Set(findings.filter((one) => needsLook(one, wall)));
   if (due.size === 0) return findings;
+  const { cluster } = tracked.setting;
   const families = sortedSet(
     [...due].flatMap(({ after }) => (after ? failingByFamily(after.finding).map(([family]) => family) : [])),
   );
@@ -51,12 +51,9 @@ export async function withChanges(
     concurrently(prefixes, (prefix) => rows.all(prefix)),
   ]);
   const revisions = groupBy(stored.flat(), ({ family }) => family);
-  const namespaces = new Set(families.map((family) => family.split("/")[0]));
-  const near = [...failures, ...progress].filter(({ object }) => namespaces.has(object.namespace));
-  const signals = groupBy<Signal>(near, ({ object, owner, node }) => familyOf(object, owner, node));
   const historyOf = (family: string) => ({
     revisions: revisions.get(family) ?? [],
-    signals: signals.get(family) ?? [],
+    signals: tracked.signals.ofWorkload(family),
   });
 
   return findings.map((one) => {

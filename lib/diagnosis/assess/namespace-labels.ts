@@ -1,6 +1,6 @@
 import { sortedSet } from "../../core/lists.ts";
 import { sharedThingOf } from "../causes/shared-things.ts";
-import type { FindingChange } from "../engine/assess-cluster.ts";
+import type { FindingChange } from "../engine/assessment.ts";
 import type { Finding } from "../finding.ts";
 import { namespaceOf } from "../match/match.ts";
 import { namespaceRows } from "../namespace-rows.ts";

@@ -1,12 +1,13 @@
 import { clusterLabels } from "../../config/labels.ts";
-import type { ClusterState } from "../engine/assess-cluster.ts";
+import type { ClusterState } from "../engine/assessment.ts";
 import type { Clock } from "../engine/findings/lifecycle.ts";
 import { againstFeed } from "../engine/skew.ts";
-import { type Feed, isOverdue } from "../fleet/feed-outage.ts";
+import type { Feed } from "../fleet/feed-outage.ts";
 import type { AssessPorts } from "../ports.ts";
 import { type ProgressRows, readProgress } from "../progress/read.ts";
 import { clusterStore, fleetStore } from "../rows.ts";
 import type { FailureSignal } from "../signal.ts";
+import { clockOf, watermarkMayLeap } from "./clock.ts";
 
 /** The progress of the namespaces that have a failure. No other could change a finding. */
 export const progressNear = (
@@ -51,13 +52,5 @@ export async function readCluster(
     records,
     ...interest,
   };
-  const clock = {
-    now: feed?.heartbeat.mark ?? wall,
-    wall,
-    hasWatermark: feed !== undefined,
-    snapshot: false,
-  };
-  // The end of a feed outage that has been told wakes the cluster anyway.
-  const isSilent = records.some(({ finding }) => finding.cause === "cluster.silent" && finding.status === "open");
-  return { state, clock, rows, watermarkMayLeap: feed !== undefined && isOverdue(feed, wall) && !isSilent };
+  return { state, rows, clock: clockOf(feed, wall), watermarkMayLeap: watermarkMayLeap(feed, records, wall) };
 }

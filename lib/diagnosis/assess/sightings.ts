@@ -1,7 +1,7 @@
 import { concurrently } from "../../core/concurrently.ts";
 import type { BasePorts } from "../../core/ports.ts";
 import { days } from "../../core/time.ts";
-import type { FindingChange } from "../engine/assess-cluster.ts";
+import type { FindingChange } from "../engine/assessment.ts";
 import type { FindingRecord } from "../engine/findings/lifecycle.ts";
 import { ANY_NODE, sightingRows } from "../sighting-rows.ts";
 

@@ -3,7 +3,7 @@ import { sameAsStored } from "../../core/json.ts";
 import type { BasePorts } from "../../core/ports.ts";
 import { partitionOf } from "../../core/work/partition.ts";
 import { notify } from "../../core/work/reconcile.ts";
-import type { FindingChange } from "../engine/assess-cluster.ts";
+import type { FindingChange } from "../engine/assessment.ts";
 import type { FindingRecord } from "../engine/findings/lifecycle.ts";
 import type { Finding } from "../finding.ts";
 import type { FleetIncidents } from "../ports.ts";
@@ -30,6 +30,9 @@ const essenceOf = (finding: Finding | undefined): unknown =>
     finding.status !== "open" && finding.lastSeen,
   ];
 
+export const isNewsToIncident = (before: Finding | undefined, after: Finding): boolean =>
+  !sameAsStored(essenceOf(before), essenceOf(after));
+
 /** Stores one cluster's changed findings, and hands those that have been told to their incidents. */
 export async function storeFindings(
   ports: BasePorts,
@@ -48,7 +51,7 @@ export async function storeFindings(
     if (sameAsStored(before, after)) return;
 
     const told = after.finding.openedAt !== undefined;
-    if (told && !sameAsStored(essenceOf(before?.finding), essenceOf(after.finding))) {
+    if (told && isNewsToIncident(before?.finding, after.finding)) {
       // The record comes first: a member that its cluster has no record of would stay open for ever.
       await store.findings.put(fingerprint, { ...after, unpublished: true });
       await publish(after);

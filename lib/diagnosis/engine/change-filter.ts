@@ -1,9 +1,9 @@
 // What an assessment leaves on its cluster's work item, so that ingest asks for the next one only when there is news.
 import { crc32 } from "node:zlib";
+import { joined, sumOf } from "../../core/lists.ts";
 import { minutes } from "../../core/time.ts";
-import type { Finding } from "../finding.ts";
 import type { Progress, Signal } from "../signal.ts";
-import type { Case } from "./findings/lifecycle.ts";
+import type { Case, FindingRecord } from "./findings/lifecycle.ts";
 import { familyOf, type KnownObject, lastTime } from "./problems/objects.ts";
 import type { Problem } from "./problems/problem.ts";
 import { clears } from "./problems/recovery.ts";
@@ -69,44 +69,48 @@ function futileSteps(object: KnownObject, troubles: readonly Trouble[]): Signal[
 }
 
 export interface Judged extends Pick<Case, "problems" | "explainedBy"> {
-  finding: Finding | undefined;
+  record: FindingRecord | undefined;
   dueAt: number | undefined;
 }
 
-function needsNoRepeats({ finding, dueAt = Number.POSITIVE_INFINITY }: Judged, wall: number): boolean {
+function needsNoRepeats({ record, dueAt = Number.POSITIVE_INFINITY }: Judged, wall: number): boolean {
+  const finding = record?.finding;
   if (finding?.status === "open") return wall >= (finding.activeSince ?? wall) + STEADY_AFTER;
   return finding?.reason === "harmless" || (finding?.reason === "waiting-to-settle" && dueAt <= wall + USUAL_WAIT);
 }
 
-/** `isUrgent` names the causes whose every repeat counts. */
-export function changeFilterOf(
-  cases: readonly Judged[],
-  wall: number,
-  isUrgent: (cause: string) => boolean,
-): ChangeFilter | undefined {
-  const calm = new Set<Problem>();
-  const watched = new Set<Problem>();
-  for (const judged of cases) {
-    const { finding, problems, explainedBy } = judged;
-    const told = finding?.status === "open" || finding?.status === "quiet";
-    const isSteady = needsNoRepeats(judged, wall) && !isUrgent(finding?.cause ?? "");
-    for (const problem of problems) {
-      if (problem.state !== "failing") continue;
-      watched.add(problem);
-      if (isSteady && !problem.recovery) calm.add(problem);
-    }
-    if (!told) continue;
-    for (const problem of problems) if (problem.state !== "cleared") watched.add(problem);
-    for (const problem of explainedBy) if (problem.state !== "cleared") watched.add(problem);
-  }
+/** The problems whose signals could change a finding, each with whether its repeats can change only a count. */
+export type Watched = Map<Problem, boolean>;
 
+/** `isUrgent` names the causes whose every repeat counts. */
+export function watchedIn(cases: Iterable<Judged>, wall: number, isUrgent: (cause: string) => boolean): Watched {
+  const watched: Watched = new Map();
+  const watch = (problem: Problem): void => {
+    if (problem.state !== "cleared" && !watched.has(problem)) watched.set(problem, false);
+  };
+  for (const judged of cases) {
+    const { record, problems, explainedBy } = judged;
+    const isSteady = needsNoRepeats(judged, wall) && !isUrgent(record?.finding.cause ?? "");
+    for (const problem of problems)
+      if (problem.state === "failing") watched.set(problem, isSteady && !problem.recovery);
+    if (record?.finding.status !== "open" && record?.finding.status !== "quiet") continue;
+    problems.forEach(watch);
+    explainedBy.forEach(watch);
+  }
+  return watched;
+}
+
+/** The part of a filter for some problems. It must have all those that share an object. */
+export function filterPartOf(problems: readonly Problem[], watched: Watched): ChangeFilter {
   const troubled = new Map<KnownObject, Trouble[]>();
   const unsteady = new Set<KnownObject>();
   const steady: number[] = [];
-  for (const problem of watched) {
+  for (const problem of problems) {
+    const isCalm = watched.get(problem);
+    if (isCalm === undefined) continue;
     for (const trouble of troublesIn(problem)) {
       troubled.set(trouble.object, [...(troubled.get(trouble.object) ?? []), trouble]);
-      if (calm.has(problem)) for (const signal of trouble.signals) steady.push(gistOf(signal));
+      if (isCalm) for (const signal of trouble.signals) steady.push(gistOf(signal));
       else unsteady.add(trouble.object);
     }
   }
@@ -117,6 +121,10 @@ export function changeFilterOf(
   for (const relatives of new Set([...troubled.keys()].map((object) => object.relatives))) {
     for (const relative of relatives) for (const family of familiesOf(relative)) families.add(family);
   }
-  if (families.size + steady.length > MOST_ENTRIES) return undefined;
   return { families: [...families].map((family) => crc32(family)), steady };
+}
+
+export function changeFilterOf(parts: readonly ChangeFilter[]): ChangeFilter | undefined {
+  if (sumOf(parts, ({ families, steady }) => families.length + steady.length) > MOST_ENTRIES) return undefined;
+  return { families: joined(parts.map(({ families }) => families)), steady: joined(parts.map(({ steady }) => steady)) };
 }

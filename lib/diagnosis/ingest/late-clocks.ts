@@ -24,7 +24,7 @@ import type { FailureSignal, Signal } from "../signal.ts";
 /** By `node/NAME`, or `cluster` for all its Events together. */
 const lateClocks = (table: Table, cluster: string): Rows<LateClock> => storedRows(table, FORMAT_1.clock, cluster);
 
-const isEventFailure = (signal: Signal): signal is FailureSignal =>
+export const isEventFailure = (signal: Signal): signal is FailureSignal =>
   signal.type === "failure" && signal.source !== STATE_SOURCE && !signal.alert;
 
 /** What was taken for history before the clock was known may never be reported again, as a dead node is not. */

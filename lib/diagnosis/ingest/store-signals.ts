@@ -33,7 +33,7 @@ async function storeVersions(
   });
 }
 
-function newestSignals({ catalogue }: IngestPorts, reports: readonly ClusterInput[], now: number): Signal[] {
+export function newestSignals({ catalogue }: IngestPorts, reports: readonly ClusterInput[], now: number): Signal[] {
   const newest = new Map<string, Signal>();
   for (const { observations, signed } of reports) {
     for (const observation of observations) {
@@ -49,20 +49,44 @@ function newestSignals({ catalogue }: IngestPorts, reports: readonly ClusterInpu
   return [...newest.values()];
 }
 
+/** Stores what is no signal: namespaces' labels, Watchdogs, revisions and versions. No Event holds any. */
+export async function storeContext(
+  ports: IngestPorts,
+  cluster: string,
+  reports: readonly ClusterInput[],
+): Promise<void> {
+  await storeNamespaces(ports, cluster, reports);
+  await storeWatchdogs(ports, cluster, reports);
+  await storeRevisions(ports, cluster, reports);
+  for (const report of reports) await noteUpgrades(ports, cluster, report);
+}
+
+export async function writeSignals(ports: IngestPorts, cluster: string, signals: readonly Signal[]): Promise<void> {
+  // Progress goes first, so that no assessment sees a failure without what cleared it in the same batch.
+  await appendProgress(
+    ports,
+    cluster,
+    signals.filter((signal) => signal.type === "progress"),
+  );
+  const { failures } = clusterStore(ports.table, cluster);
+  const combined = groupBy(signals.filter(isCombined), ({ key }) => key);
+  await concurrently([...combined], ([key, versions]) => storeVersions(ports, cluster, key, versions));
+  await concurrently(
+    signals.filter((signal): signal is FailureSignal => signal.type === "failure" && !signal.combined),
+    (signal) => failures.putIfNewer(signal.key, signal, signal.rank),
+  );
+}
+
 /** Writes the data, then enqueues its cluster. So does a duplicate, in case the first crashed. */
 export async function storeSignals(
   ports: IngestPorts,
   cluster: string,
   reports: readonly ClusterInput[],
 ): Promise<void> {
-  const { table } = ports;
   const now = ports.now();
   await register(ports, cluster, now);
-  await storeNamespaces(ports, cluster, reports);
-  await storeWatchdogs(ports, cluster, reports);
+  await storeContext(ports, cluster, reports);
   const observations = joined(reports.map((report) => report.observations));
-  await storeRevisions(ports, cluster, reports);
-  for (const report of reports) await noteUpgrades(ports, cluster, report);
   const sentAt = minOf(reports, (report) => report.sentAt ?? now);
   const signals = await withSkews(ports, cluster, {
     observations,
@@ -71,19 +95,6 @@ export async function storeSignals(
     now,
   });
   if (signals.length === 0) return;
-
-  // Progress goes first, so that no assessment sees a failure without what cleared it in the same batch.
-  await appendProgress(
-    ports,
-    cluster,
-    signals.filter((signal) => signal.type === "progress"),
-  );
-  const { failures } = clusterStore(table, cluster);
-  const combined = groupBy(signals.filter(isCombined), ({ key }) => key);
-  await concurrently([...combined], ([key, versions]) => storeVersions(ports, cluster, key, versions));
-  await concurrently(
-    signals.filter((signal): signal is FailureSignal => signal.type === "failure" && !signal.combined),
-    (signal) => failures.putIfNewer(signal.key, signal, signal.rank),
-  );
+  await writeSignals(ports, cluster, signals);
   await enqueueIfNews(ports, cluster, signals);
 }

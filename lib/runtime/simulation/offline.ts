@@ -1,14 +1,17 @@
 import { groupBy, maxOf } from "../../core/lists.ts";
+import type { SweepPorts } from "../../core/ports.ts";
 import { memoryTable } from "../../core/table/memory.ts";
 import type { Phrase } from "../../core/text/hint.ts";
 import { minutes } from "../../core/time.ts";
-import { parsePartition, partitionOf } from "../../core/work/partition.ts";
-import { assessSnapshot } from "../../diagnosis/assess/assessor.ts";
+import { parsePartition } from "../../core/work/partition.ts";
+import type { FindingRecord } from "../../diagnosis/engine/findings/lifecycle.ts";
 import { withoutPastFaults } from "../../diagnosis/engine/snapshot/index.ts";
-import { clusterStore } from "../../diagnosis/rows.ts";
+import { recountFleet } from "../../diagnosis/fleet/fleet-size.ts";
+import { register } from "../../diagnosis/fleet/register.ts";
 import type { Incident } from "../../incidents/incident.ts";
 import { likeliestFirst } from "../../incidents/likeliest.ts";
 import { listIncidents } from "../../incidents/list-incidents.ts";
+import { fleetIncidents } from "../../incidents/members.ts";
 import { summarize } from "../../incidents/summary.ts";
 import { type Observation, observedAt } from "../../intake/observation.ts";
 import { digestOnlyIncidents } from "../../notify/channels/digest-only.ts";
@@ -17,11 +20,15 @@ import type { SlackEntry } from "../../notify/sinks/slack/port.ts";
 import type { RunJson } from "../../runbooks/run.ts";
 import { runsOf, trailOf } from "../../runbooks/runs-of.ts";
 import type { Config } from "../config/schema.ts";
-import { work, workerParts } from "../work.ts";
+import { wakeDue } from "../sweep.ts";
+import { startChores, work, workerParts } from "../work.ts";
+import { takeEffects } from "./clusters/effects.ts";
+import { MemoryCluster } from "./clusters/memory-cluster.ts";
 import { courseNotes, type IncidentCourse } from "./courses.ts";
 import { insightNotes } from "./insights.ts";
-import { endWatchdogs, play, type RecordedMoment } from "./playback.ts";
+import { type PlayOptions, play } from "./playback.ts";
 import { pretendActions } from "./pretend.ts";
+import type { Recording } from "./recording/recorder.ts";
 import { simulation, wholeSecond } from "./simulation.ts";
 
 export interface ExplainResult {
@@ -31,12 +38,9 @@ export interface ExplainResult {
   unsettled: Incident[];
 }
 
-export interface ReplayOptions {
-  tail: number;
+export interface ReplayOptions extends PlayOptions {
   /** Also notes how each incident went, which keeps every member in memory. */
   withCourses?: boolean;
-  /** Hears that so many more observations and heartbeats have been played. */
-  onPlayed?(count: number): void;
 }
 
 export interface Replay {
@@ -63,20 +67,23 @@ export async function explain(observations: readonly Observation[], config: Conf
     .sort((a, b) => a.at - b.at);
   let time = 0;
   const now = (): number => time;
-  const fleet = simulation(config, time, { assessor: assessSnapshot, now, deadline: () => time + minutes(1) });
+  const fleet = simulation(config, time, { now, deadline: () => time + minutes(1) });
   const { table, catalogue } = fleet.ports;
-  for (const { cluster, own, at } of snapshots) {
+  const records: FindingRecord[][] = [];
+  for (const { cluster: name, own, at } of snapshots) {
     time = at;
-    await fleet.ingest(withoutPastFaults(own, catalogue, at));
-    await work(fleet.ports, partitionOf("cluster", cluster));
+    const cluster = new MemoryCluster(name, { config, catalogue, isShared: () => false, sharesFindings: false });
+    cluster.time = at;
+    await cluster.observe(withoutPastFaults(own, catalogue, at));
+    await cluster.assess(fleetIncidents(fleet.ports), true);
+    await register(fleet.ports, name, at);
+    await takeEffects(fleet.ports, name, cluster.takeEffects());
+    records.push(cluster.tracked.records());
   }
-  // No cluster is assessed again, as the clock has by now left most of them behind.
   for (const { partition } of await table.due(time)) {
     if (parsePartition(partition).kind === "incident") await work(fleet.ports, partition);
   }
 
-  const clusters = snapshots.map(({ cluster }) => cluster);
-  const records = await Promise.all(clusters.map((cluster) => clusterStore(table, cluster).findings.all()));
   const unsettled = records
     .flat()
     .filter(({ finding: { reason } }) => reason === "not-lasting" || reason === "waiting-to-settle")
@@ -90,27 +97,29 @@ export async function explain(observations: readonly Observation[], config: Conf
   return { incidents: inOrder(await listIncidents(table, catalogue)), unsettled: inOrder(unsettled) };
 }
 
+/** Each cluster watches its own feed. */
+async function sweepOfFleet(ports: SweepPorts, period: number): Promise<void> {
+  await wakeDue(ports, period);
+  await recountFleet(ports.table);
+}
+
 /** A recording, by its own times, and for `tail` after its end. */
-export async function replayMoments(
-  from: number,
-  moments: Iterable<RecordedMoment>,
-  config: Config,
-  { tail, onPlayed, withCourses }: ReplayOptions,
-): Promise<Replay> {
+export async function replay(recording: Recording, config: Config, options: ReplayOptions): Promise<Replay> {
+  const { from } = recording.span;
   const notes = insightNotes(workerParts().insightsOn);
-  const courses = withCourses ? courseNotes(memoryTable(), (): number => fleet.ports.now()) : undefined;
-  const fleet = simulation(config, from, {
-    insightsOn: notes.insightsOn,
-    ...(courses && { table: courses.table }),
-    ...pretendActions,
-  });
-  for (const moment of moments) {
-    await play(fleet, moment);
-    onPlayed?.(moment.size);
-  }
-  await endWatchdogs(fleet);
-  await fleet.runUntil(fleet.ports.now() + tail);
-  await fleet.catchUp();
+  const courses = options.withCourses ? courseNotes(memoryTable(), (): number => fleet.ports.now()) : undefined;
+  const fleet = simulation(
+    config,
+    from,
+    {
+      insightsOn: notes.insightsOn,
+      ...(courses && { table: courses.table }),
+      ...pretendActions,
+    },
+    sweepOfFleet,
+  );
+  await startChores(fleet.ports);
+  await play(fleet, recording, options);
   const incidents = await listIncidents(fleet.ports.table, fleet.ports.catalogue);
   const insights = await notes.complete(fleet.ports, incidents);
   return {

@@ -1,63 +1,88 @@
-// Feeds a recording to a simulation, by the recording's own times.
+// Where clusters meet: what each has done is handed to the fleet's incidents in the order of time.
 
-import { days, minutes } from "../../core/time.ts";
-import { lastFactRows } from "../../diagnosis/fleet/census-rows.ts";
-import { checkFeeds, storeHeartbeat } from "../../diagnosis/fleet/feeds.ts";
+import type { Worker } from "node:worker_threads";
+import TinyQueue from "tinyqueue";
 import { register } from "../../diagnosis/fleet/register.ts";
-import { noteUpgrades } from "../../diagnosis/ingest/note-upgrades.ts";
-import { fleetStore } from "../../diagnosis/rows.ts";
-import type { Heartbeat } from "../../intake/heartbeat.ts";
-import type { Observation } from "../../intake/observation.ts";
-import type { Simulation } from "./simulation.ts";
+import { fleetIncidents } from "../../incidents/members.ts";
+import { type PlayedStep, playSetting } from "./clusters/ahead.ts";
+import { type ClusterEffect, takeEffects } from "./clusters/effects.ts";
+import { ClusterPlayer } from "./clusters/player.ts";
+import { playTracks } from "./clusters/threads.ts";
+import type { Recording } from "./recording/recorder.ts";
+import type { Track } from "./recording/track.ts";
+import { type Simulation, wholeSecond } from "./simulation.ts";
 
-/** What happened in one second. */
-export interface RecordedMoment {
+export interface PlayOptions {
+  tail: number;
+  threads?: readonly Worker[];
+  /** Hears that so much more of the work is done, out of 1. */
+  onProgress?(share: number): void;
+}
+
+/** One cluster's way through the replay. */
+interface Lane {
+  index: number;
+  /** Its next turn. */
   at: number;
-  observations: Observation[];
-  /** Clusters that were heard from, but said nothing that an assessment would read. */
-  bystanders: string[];
-  heartbeats: Heartbeat[];
-  /** Heartbeats after which the recording has no more, although their cluster did not fall silent. */
-  lastHeartbeats: Heartbeat[];
-  /** How many observations and heartbeats it stands for. */
-  size: number;
+  track: Track;
+  /** What is left of them, the next last. */
+  heardAt: number[];
+  steps: PlayedStep[];
+  /** Once an assumption has failed, the cluster keeps in step with the fleet. */
+  player?: ClusterPlayer;
 }
 
-/** Past this, it is two recordings. Nothing is silent in between, and the clock can leap. */
-const LONGEST_GAP = days(7);
+const NEVER = Number.POSITIVE_INFINITY;
+const nextIn = ({ heardAt, steps, player }: Lane): number =>
+  Math.min(heardAt.at(-1) ?? NEVER, player?.nextAt ?? steps.at(-1)?.at ?? NEVER);
 
-/** From here on the cluster is judged by the clock, like one with no agent. Its facts stay known. */
-async function endFeed({ ports }: Simulation, { cluster, facts }: Heartbeat): Promise<void> {
-  const { feeds, silent } = fleetStore(ports.table);
-  // Its last heartbeat may be the one that ends an outage.
-  if (await silent.get(cluster)) await checkFeeds(ports);
-  await lastFactRows(ports.table).put(cluster, { cluster, facts });
-  await feeds.delete(cluster);
-}
-
-/** A recording's end is no outage, so from here on no Watchdog is expected. */
-export async function endWatchdogs({ ports }: Simulation): Promise<void> {
-  const { watchdogs } = fleetStore(ports.table);
-  const known = await watchdogs.all();
-  // The last repeat may be the one that ends an outage.
-  if (known.some(({ silentSince }) => silentSince !== undefined)) await checkFeeds(ports);
-  for (const { cluster } of known) await watchdogs.delete(cluster);
-}
-
-export async function play(fleet: Simulation, moment: RecordedMoment): Promise<void> {
+export async function play(
+  fleet: Simulation,
+  { tracks, events, span, failing }: Recording,
+  { tail, threads = [], onProgress }: PlayOptions,
+): Promise<void> {
   const { ports } = fleet;
-  if (moment.at - ports.now() > LONGEST_GAP) {
-    await fleet.runUntil(ports.now() + minutes(1));
-    for (const { heartbeat } of await fleetStore(ports.table).feeds.all()) await endFeed(fleet, heartbeat);
-    await endWatchdogs(fleet);
+  const incidents = fleetIncidents(ports);
+  const until = wholeSecond(span.end + tail);
+  const order = { recording: { events, span, failing }, config: ports.config, until };
+  const setting = playSetting(order);
+  const played = await playTracks(order, tracks, setting, threads, () => onProgress?.(0.5 / tracks.length));
+
+  async function holds({ assumed = [] }: PlayedStep): Promise<boolean> {
+    for (const { cause, fingerprints } of assumed) {
+      if ((await incidents.openAmong(cause, fingerprints)).length > 0) return false;
+    }
+    return true;
   }
-  await fleet.runUntil(moment.at);
-  for (const cluster of moment.bystanders) await register(ports, cluster, moment.at);
-  await fleet.ingest(moment.observations);
-  for (const heartbeat of moment.heartbeats) {
-    await register(ports, heartbeat.cluster, moment.at);
-    await noteUpgrades(ports, heartbeat.cluster, { heartbeat, signed: false });
-    await storeHeartbeat(ports, heartbeat, moment.at, false);
+
+  async function effectsOf(lane: Lane, at: number): Promise<ClusterEffect[]> {
+    const step = lane.steps.at(-1)?.at === at ? lane.steps.pop() : undefined;
+    if (step) {
+      if (!step.assumed || (await holds(step)))
+        return typeof step.effects === "string" ? JSON.parse(step.effects) : step.effects;
+      lane.steps = [];
+      lane.player = new ClusterPlayer(lane.track, setting);
+      while ((lane.player.nextAt ?? NEVER) < at) await lane.player.step({ openAmong: async () => [] });
+    }
+    return lane.player?.nextAt === at ? lane.player.step(incidents) : [];
   }
-  for (const heartbeat of moment.lastHeartbeats) await endFeed(fleet, heartbeat);
+
+  const lanes = tracks.map((track, index): Lane => {
+    const lane = { index, at: 0, track, heardAt: track.heardAt.toReversed(), steps: played[index]?.reverse() ?? [] };
+    return { ...lane, at: nextIn(lane) };
+  });
+  const queue = new TinyQueue(lanes, (a, b) => a.at - b.at || a.index - b.index);
+  for (let lane = queue.pop(); lane; lane = queue.pop()) {
+    const { at, track, heardAt } = lane;
+    if (at > ports.now()) {
+      onProgress?.((0.5 * (at - ports.now())) / (until - span.from));
+      await fleet.reach(at);
+    }
+    if (heardAt.at(-1) === at) await register(ports, track.cluster, heardAt.pop() ?? at);
+    await takeEffects(ports, track.cluster, await effectsOf(lane, at));
+    lane.at = nextIn(lane);
+    if (lane.at < NEVER) queue.push(lane);
+  }
+  await fleet.runUntil(until);
+  await fleet.catchUp();
 }

@@ -1,5 +1,5 @@
 import { groupBy, minOf } from "../../core/lists.ts";
-import { SWEEP_PERIOD, type SweepPorts, type WakeUp } from "../../core/ports.ts";
+import { type Log, SWEEP_PERIOD, type SweepPorts, type WakeUp } from "../../core/ports.ts";
 import { memoryTable } from "../../core/table/memory.ts";
 import { minutes } from "../../core/time.ts";
 import { partitionOf } from "../../core/work/partition.ts";
@@ -15,7 +15,7 @@ import { recording } from "../../notify/sinks/slack/recording.ts";
 import type { Config } from "../config/schema.ts";
 import { ingestParts } from "../ingest.ts";
 import type { WorkPorts } from "../ports.ts";
-import { sweep } from "../sweep.ts";
+import { sweep as wholeSweep } from "../sweep.ts";
 import { work, workerParts } from "../work.ts";
 
 /** What all the functions need, for where one process stands for them all. */
@@ -29,6 +29,8 @@ export interface Simulation {
   ingest(observations: readonly Observation[]): Promise<void>;
   /** Runs every wake-up and sweep up to and including this time. */
   runUntil(time: number): Promise<void>;
+  /** Runs all that comes before this second, and stops the clock at its start. */
+  reach(time: number): Promise<void>;
   /** Does at once whatever is due by now, and counts the repeats that were left for later. */
   catchUp(): Promise<void>;
 }
@@ -45,9 +47,17 @@ export function obligingSlack(now: () => number): Slack {
   };
 }
 
+const ignore = (): void => undefined;
+export const SILENT_LOG: Log = { info: ignore, warn: ignore, error: ignore };
+
 export const wholeSecond = (time: number): number => Math.ceil(time / 1000) * 1000;
 
-export function simulation(config: Config, start: number, overrides: Partial<FleetPorts> = {}): Simulation {
+export function simulation(
+  config: Config,
+  start: number,
+  overrides: Partial<FleetPorts> = {},
+  sweep: (ports: FleetPorts, period: number) => Promise<void> = wholeSweep,
+): Simulation {
   let time = wholeSecond(start);
   let nextSweep = time + SWEEP_PERIOD;
   let tokens = 0;
@@ -63,7 +73,6 @@ export function simulation(config: Config, start: number, overrides: Partial<Fle
     }
   }
 
-  const ignore = (): void => undefined;
   const ports: FleetPorts = {
     sendEvent: async (body) => void (await ingest(ports, [{ id: ports.token(), body, sentAt: time }])),
     table: memoryTable(),
@@ -76,7 +85,7 @@ export function simulation(config: Config, start: number, overrides: Partial<Fle
     now,
     deadline: () => time + minutes(1),
     token: () => String(++tokens),
-    log: { info: ignore, warn: ignore, error: ignore },
+    log: SILENT_LOG,
     ...overrides,
     pager: paged.pager,
   };
@@ -112,7 +121,7 @@ export function simulation(config: Config, start: number, overrides: Partial<Fle
       time = next;
       if (time === nextSweep) {
         nextSweep += SWEEP_PERIOD;
-        await sweep(ports);
+        await sweep(ports, SWEEP_PERIOD);
       }
       await drain();
     }
@@ -124,6 +133,10 @@ export function simulation(config: Config, start: number, overrides: Partial<Fle
     slack: heard.entries,
     pages: paged.entries,
     runUntil,
+    async reach(second) {
+      await runUntil(second - 1000);
+      time = Math.max(time, second);
+    },
     async ingest(observations) {
       for (const [cluster, own] of groupBy(observations, (observation) => observation.cluster)) {
         await storeSignals(ports, cluster, [{ observations: own, signed: false }]);

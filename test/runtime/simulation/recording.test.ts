@@ -1,16 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupBy } from "../../../lib/core/lists.ts";
 import { minutes } from "../../../lib/core/time.ts";
 import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
 import { eventOf } from "../../../lib/intake/formats/event.ts";
 import type { EventObservation } from "../../../lib/intake/observation.ts";
 import { type Config, configSchema, defaultConfig } from "../../../lib/runtime/config/schema.ts";
-import { replayMoments } from "../../../lib/runtime/simulation/offline.ts";
-import { packedEvents } from "../../../lib/runtime/simulation/recording/packed-events.ts";
+import { replay as play } from "../../../lib/runtime/simulation/offline.ts";
+import { eventPacker, eventReader } from "../../../lib/runtime/simulation/recording/packed-events.ts";
 import { createPlaces } from "../../../lib/runtime/simulation/recording/places.ts";
-import { createRecorder } from "../../../lib/runtime/simulation/recording/recorder.ts";
-import { wholeSecond } from "../../../lib/runtime/simulation/simulation.ts";
+import { createRecorder, type Recording } from "../../../lib/runtime/simulation/recording/recorder.ts";
+import { momentsOf } from "../../../lib/runtime/simulation/recording/track.ts";
 import { assertFound, STORMS } from "../../bench/storm/index.mjs";
 import { replay } from "../../support/replay.ts";
 
@@ -21,22 +20,18 @@ const read = (events: Iterable<unknown>) => Array.from(events, (raw) => eventOf(
 
 /** Plays every Event, just as it was read. */
 function replayWhole(events: EventObservation[], config: Config) {
-  const moments = [...groupBy(events, ({ lastSeen }) => String(wholeSecond(lastSeen)))]
-    .map(([at, observations]) => ({
-      at: Number(at),
-      observations,
-      bystanders: [],
-      lastHeartbeats: [],
-      heartbeats: [],
-      size: 0,
-    }))
-    .sort((a, b) => a.at - b.at);
-  return replayMoments(moments[0].at, moments, config, options);
+  const { finish } = createRecorder([createCatalogue(config)]);
+  return play(finish(events, []), config, options);
+}
+
+function given({ tracks, events }: Recording) {
+  const moments = tracks.flatMap((track) => [...momentsOf(track, eventReader(events))]);
+  return moments.sort((a, b) => a.at - b.at).flatMap(({ observations }) => observations);
 }
 
 function played(events: EventObservation[], ...configs: Config[]) {
   const { hold, finish } = createRecorder(configs.map(createCatalogue));
-  return [...finish(events.map(hold), []).moments()].flatMap(({ observations }) => observations);
+  return given(finish(events.map(hold), []));
 }
 
 const event = (cluster: string, namespace: string | undefined, minute: number, reason: string, fields = {}) => ({
@@ -84,12 +79,14 @@ test("a packed Event comes back the same, or is refused", () => {
   });
   const sample = fc.sample(anyEvent, { seed: 1, numRuns: 500 });
   const places = createPlaces();
-  const packed = packedEvents(places);
+  const { packed, add } = eventPacker(places.all);
   const held = sample
-    .map((original) => ({ original, index: packed.add(original, places.of(original)) }))
+    .map((original) => ({ original, index: add(original, places.of(original)) }))
     .filter(({ index }) => index !== undefined);
   expect(held.length).toBeGreaterThan(125);
-  for (const { original, index } of held) expect(packed.get(index)).toEqual(original);
+  // A copy is what another thread gets.
+  const { get } = eventReader(structuredClone(packed));
+  for (const { original, index } of held) expect(get(index)).toEqual(original);
 });
 
 test("routine Events are played only where their namespace fails at some time, or they have none", () => {
@@ -117,11 +114,6 @@ test("a cluster with only routine Events counts in the fleet from when it is fir
   expect(result).toEqual(await replayWhole(events, defaultConfig()));
 });
 
-test("a routine Event that is left out still decides which cluster of its second comes first", () => {
-  const events = read([event("west", "media", 0, "Pulled"), fails("east", 0), fails("west", 0)]);
-  expect(played(events, defaultConfig()).map(({ cluster }) => cluster)).toEqual(["west", "east"]);
-});
-
 test.each(["ordinary", "scattered"])(
   "the %s storm, newest first, replays as if every Event were played",
   async (name) => {
@@ -135,7 +127,7 @@ test.each(["ordinary", "scattered"])(
   },
 );
 
-test("a recording of several pages, out of order, is whole when it is read for the last time", () => {
+test("a recording of several pages, out of order, is played whole and in order", () => {
   const [first] = read([fails("east", 0)]);
   const message = "x".repeat(20_000);
   const events = Array.from({ length: 700 }, (_, count) => ({
@@ -145,6 +137,5 @@ test("a recording of several pages, out of order, is whole when it is read for t
     lastSeen: START + minutes(count % 7),
   }));
   const { hold, finish } = createRecorder([]);
-  const given = [...finish(events.map(hold), []).lastMoments()].flatMap(({ observations }) => observations);
-  expect(given).toEqual(events.toSorted((a, b) => a.lastSeen - b.lastSeen));
+  expect(given(finish(events.map(hold), []))).toEqual(events.toSorted((a, b) => a.lastSeen - b.lastSeen));
 });

@@ -6,7 +6,6 @@ import type { DueWorkItem, Table } from "../../../lib/core/table/table.ts";
 import { minutes, seconds } from "../../../lib/core/time.ts";
 import { partitionOf } from "../../../lib/core/work/partition.ts";
 import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
-import { assessCluster } from "../../../lib/diagnosis/engine/assess-cluster.ts";
 import { ingest } from "../../../lib/diagnosis/ingest/ingest.ts";
 import { listIncidents } from "../../../lib/incidents/list-incidents.ts";
 import type { Action } from "../../../lib/intake/action.ts";
@@ -115,8 +114,6 @@ export async function runWorld(
     const ports: Ports = {
       ...ingestParts(),
       ...workerParts(),
-      // DynamoDB answers with new objects, so a deployed worker finds nothing of an earlier assessment to reuse.
-      assessor: assessCluster,
       config,
       catalogue,
       table: faultyPort({ ...table, due, put, release }),

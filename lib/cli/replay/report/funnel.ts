@@ -3,7 +3,9 @@ import { number } from "../../../core/text/words.ts";
 import type { Catalogue } from "../../../diagnosis/causes/catalogue.ts";
 import { signalsOf } from "../../../diagnosis/engine/signals.ts";
 import type { Replay } from "../../../runtime/simulation/offline.ts";
+import { eventReader } from "../../../runtime/simulation/recording/packed-events.ts";
 import type { Recording } from "../../../runtime/simulation/recording/recorder.ts";
+import { momentsOf } from "../../../runtime/simulation/recording/track.ts";
 import { type Html, html } from "./markup.ts";
 
 type FunnelStage = [count: number, name: string, note: string];
@@ -22,15 +24,17 @@ export interface FunnelInput {
 export function countFaults(recording: Recording, catalogue: Catalogue): FaultCounts {
   const distinct = new Set<string>();
   let all = 0;
-  for (const { observations } of recording.moments()) {
-    for (const observation of observations) {
-      const signals = signalsOf(observation, catalogue, { receivedAt: 0, signed: false });
-      const failure = signals.find(({ type }) => type === "failure");
-      if (!failure) continue;
-      all++;
-      distinct.add(`${observation.cluster} ${failure.key}`);
+  const events = eventReader(recording.events);
+  for (const track of recording.tracks)
+    for (const { observations } of momentsOf(track, events)) {
+      for (const observation of observations) {
+        const signals = signalsOf(observation, catalogue, { receivedAt: 0, signed: false });
+        const failure = signals.find(({ type }) => type === "failure");
+        if (!failure) continue;
+        all++;
+        distinct.add(`${observation.cluster} ${failure.key}`);
+      }
     }
-  }
   return { all, distinct: distinct.size };
 }
 

@@ -4,13 +4,13 @@ import { ANY_ALERT, type KnownAlert, knownAlert } from "../../alerts/known.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
 import type { Timing } from "../../causes/timing.ts";
 import type { FailureSignal } from "../../signal.ts";
-import type { TimeWatch } from "../memo.ts";
 import type { KnownObject } from "../problems/objects.ts";
 import type { Problem } from "../problems/problem.ts";
 import { hasRecovered, type Recovery, recoveryOf } from "../problems/recovery.ts";
 import type { Trouble } from "../problems/trouble.ts";
 import type { TroubleIndex } from "../problems/trouble-index.ts";
 import { troublesOf } from "../problems/troubles.ts";
+import type { TimeWatch } from "../time-watch.ts";
 
 /** A firing alert is repeated every 12 hours in kube-prometheus and daily in many configs, at its group's next turn. */
 export const ALERT_SILENCE = hours(24) + minutes(45);

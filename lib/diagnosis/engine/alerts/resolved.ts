@@ -1,6 +1,6 @@
 import { groupBy, maxOf } from "../../../core/lists.ts";
-import type { TimeWatch } from "../memo.ts";
 import type { Problem } from "../problems/problem.ts";
+import type { TimeWatch } from "../time-watch.ts";
 import { RECOVERY_HOLD, SLOWEST_REPEAT, STABLE_HOLD } from "../windows.ts";
 import type { JudgedAlert } from "./alert-problems.ts";
 import { linkOf } from "./links.ts";

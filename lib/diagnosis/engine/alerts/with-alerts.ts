@@ -2,8 +2,8 @@
 import { compareText } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
 import { ALERT_ROLES } from "../../alerts/known.ts";
-import type { TimeWatch } from "../memo.ts";
 import type { Problem } from "../problems/problem.ts";
+import type { TimeWatch } from "../time-watch.ts";
 import { alreadySettled, type JudgedAlert } from "./alert-problems.ts";
 import { ALERT_LINKS, type AlertLink, DEAD_NODES, linkOf, placesOfAlert, placesOfProblem } from "./links.ts";
 import { withResolvedAlerts } from "./resolved.ts";

@@ -117,7 +117,8 @@ function whileNotOpen(found: Case, clock: Clock): CaseVerdict {
     clock,
   );
   const waiting = rest.status === "settling" ? { ...rest, reason } : rest;
-  return { ...waiting, noticedAt, runs, dueAt: earliest([opensAt, lapsesAt, opensAt && clock.wall + LONGEST_WAIT]) };
+  const overdueAt = (clock.wall < noticedAt + LONGEST_WAIT ? noticedAt : clock.wall) + LONGEST_WAIT;
+  return { ...waiting, noticedAt, runs, dueAt: earliest([opensAt, lapsesAt, opensAt && overdueAt]) };
 }
 
 export const verdictOn = (found: Case, clock: Clock): CaseVerdict =>

@@ -1,10 +1,8 @@
 import { sameAsStored } from "../../../core/json.ts";
 import { earliest } from "../../../core/lists.ts";
 import { withRatings } from "../alerts/ratings.ts";
-import { type Memo, recall } from "../memo.ts";
 import { REOPEN_WINDOW } from "../windows.ts";
-import type { CaseGrounds } from "./cases.ts";
-import { type Clock, type FindingRecord, verdictOn } from "./lifecycle.ts";
+import { type Case, type Clock, type FindingRecord, verdictOn } from "./lifecycle.ts";
 import { recordOf, type Setting } from "./record.ts";
 import { withPastRunsMerged } from "./series.ts";
 import { withShareSeverities } from "./severity.ts";
@@ -17,12 +15,13 @@ export interface CaseOutcome {
 }
 
 /** One case: whether it settles, clears or goes quiet, the record of that, and then the same for each of its workloads. */
-export function outcomeOf(found: CaseGrounds, setting: Setting, clock: Clock): CaseOutcome {
+export function outcomeOf(found: Omit<Case, "takesOver">, setting: Setting, clock: Clock): CaseOutcome {
   const whole = { ...found, takesOver: setting.absorbed.length > 0 };
   const verdict = verdictOn(whole, clock);
   const record = recordOf(whole, verdict, setting);
   if (!record) return { dueAt: verdict.dueAt };
-  const forgetAt = found.problems.length === 0 ? clock.wall + REOPEN_WINDOW + 1 : undefined;
+  const forgetAt =
+    found.problems.length === 0 ? (record.finding.closedAt ?? clock.wall) + REOPEN_WINDOW + 1 : undefined;
   const merged = { ...record.finding, shares: withPastRunsMerged(record.finding.shares, found.problems) };
   const rated = withShareSeverities(merged, found.previous?.finding, found.problems, setting.labels);
   const shares = withRatings(rated, found.problems, setting.labels);
@@ -33,26 +32,4 @@ export function outcomeOf(found: CaseGrounds, setting: Setting, clock: Clock): C
     record: sameAsStored(next, found.previous) ? found.previous : next,
     dueAt: earliest([verdict.dueAt, forgetAt, settling.dueAt, dueAt]),
   };
-}
-
-/** An outcome stands until it is due, once it has been stored and while its problems stay the same. */
-export function recalledOutcome(
-  memo: Memo,
-  fingerprint: string,
-  found: CaseGrounds,
-  setting: Setting,
-  clock: Clock,
-): CaseOutcome {
-  const inputs = [
-    found.previous,
-    clock.wall - clock.now,
-    found.problems.length,
-    ...found.problems,
-    ...found.explainedBy,
-  ];
-  return recall(memo, fingerprint, inputs, clock.wall, () => {
-    const value = outcomeOf(found, setting, clock);
-    inputs[0] = value.record;
-    return { value, until: value.dueAt ?? Number.POSITIVE_INFINITY };
-  });
 }

@@ -7,7 +7,7 @@ import { objectId } from "../signals.ts";
 import { RETIRE_AFTER } from "../windows.ts";
 
 /** Longer than any failure stays news, so older progress can clear only what is already stored. */
-const PROGRESS_KEPT = hours(3);
+export const PROGRESS_KEPT = hours(3);
 /** Signals retire in hourly rounds rather than one by one. */
 const ROUND = hours(1);
 /** Their keys are stored with the finding until they are deleted. */

@@ -1,6 +1,6 @@
 import { compareText } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
-import type { TimeWatch } from "../memo.ts";
+import type { TimeWatch } from "../time-watch.ts";
 import { hasRecovered, type Recovery, recoveryOf } from "./recovery.ts";
 import { explainersAmong, shareEvidence } from "./relations.ts";
 import type { Trouble } from "./trouble.ts";

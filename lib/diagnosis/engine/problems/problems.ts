@@ -1,11 +1,11 @@
-import { earliest, groupBy, joined, maxOf, minOf } from "../../../core/lists.ts";
+import { compareText, earliest, groupBy, joined, maxOf, minOf } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
 import type { FailureSignal, ProgressSignal, Signal } from "../../signal.ts";
 import { judgeAlerts } from "../alerts/alert-problems.ts";
 import { withAlerts } from "../alerts/with-alerts.ts";
 import { partsOf } from "../combined.ts";
-import { type Memo, recall, type TimeWatch, watchAt } from "../memo.ts";
+import { type TimeWatch, watchAt } from "../time-watch.ts";
 import { type Fold, fold } from "./fold.ts";
 import { grouped, type Known } from "./grouping.ts";
 import { blamesNodePlugin } from "./node-plugins.ts";
@@ -127,7 +127,8 @@ function thoseThatHold(all: Trouble[]): Trouble[] {
   return troubles.filter((trouble) => trouble.cause.holds?.(trouble.details, { nodeDown: wasDown(trouble) }) ?? true);
 }
 
-function problemsAmong(signals: readonly Signal[], catalogue: Catalogue, watch: TimeWatch): Problem[] {
+/** The root causes among the signals of one namespace, or of all that are linked. */
+export function problemsAmong(signals: readonly Signal[], catalogue: Catalogue, watch: TimeWatch): Problem[] {
   const failures = signals.filter((signal) => signal.type === "failure");
   // Where a namespace has a signed failure, only signed progress is evidence.
   const guarded = new Set(failures.filter(({ signed }) => signed).map(namespaceOf));
@@ -144,37 +145,27 @@ function problemsAmong(signals: readonly Signal[], catalogue: Catalogue, watch: 
   return withAlerts(problems, judgeAlerts(failures, objects, catalogue, index, watch), watch);
 }
 
-const namespaceOf = ({ object }: Signal): string => object.namespace ?? "";
+export const namespaceOf = ({ object }: Signal): string => object.namespace ?? "";
 
-/** From one cluster's signals to its root causes. */
+/** Only alerts, nodes, their plugins, catalogs, cluster issuers, dependencies and GitOps applications link across namespaces. */
+export const linksNamespaces = ({ object, cause, details, alert }: FailureSignal, catalogue: Catalogue): boolean =>
+  alert !== undefined ||
+  object.kind === "Node" ||
+  object.kind.endsWith("ClusterIssuer") ||
+  blamesNodePlugin(cause) ||
+  details.workloadNamespace !== undefined ||
+  details.dependency?.startsWith(`${object.namespace}/`) === false ||
+  catalogue.get(cause).follows === "catalog-pod";
+
+/** From one cluster's signals to its root causes, in one go. */
 export function problemsOf(
   { failures, progress, ...known }: Known & { failures: readonly FailureSignal[]; progress: readonly ProgressSignal[] },
   catalogue: Catalogue,
   now: number,
-  memo?: Memo,
 ): Problem[] {
-  // Only alerts, nodes, their plugins, catalogs, cluster issuers, dependencies and GitOps applications link across namespaces.
-  const linked = failures.some(
-    ({ object, cause, details, alert }) =>
-      alert !== undefined ||
-      object.kind === "Node" ||
-      object.kind.endsWith("ClusterIssuer") ||
-      blamesNodePlugin(cause) ||
-      details.workloadNamespace !== undefined ||
-      details.dependency?.startsWith(`${object.namespace}/`) === false ||
-      catalogue.get(cause).follows === "catalog-pod",
-  );
-  const areaOf = linked ? (): string => "*" : namespaceOf;
+  const areaOf = failures.some((signal) => linksNamespaces(signal, catalogue)) ? (): string => "*" : namespaceOf;
   const areas = groupBy<Signal>(failures, areaOf);
   for (const signal of progress) areas.get(areaOf(signal))?.push(signal);
-
-  const problems: Problem[] = [];
-  for (const [area, signals] of areas) {
-    const found = recall(memo, area, signals, now, () => {
-      const watch = watchAt(now);
-      return { value: problemsAmong(signals, catalogue, watch), until: watch.next };
-    });
-    for (const problem of found) problems.push(problem);
-  }
-  return grouped(problems, known);
+  const inOrder = [...areas].sort(([a], [b]) => compareText(a, b));
+  return grouped(joined(inOrder.map(([, signals]) => problemsAmong(signals, catalogue, watchAt(now)))), known);
 }

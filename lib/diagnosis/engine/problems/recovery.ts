@@ -1,7 +1,7 @@
 import { earliest } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Progress } from "../../signal.ts";
-import type { TimeWatch } from "../memo.ts";
+import type { TimeWatch } from "../time-watch.ts";
 import { RECOVERY_HOLD, STABLE_HOLD } from "../windows.ts";
 import { type KnownObject, lastTime, type ObservedStep } from "./objects.ts";
 import type { Trouble } from "./trouble.ts";

@@ -4,10 +4,11 @@ import { groupBy, sumOf } from "../../../core/lists.ts";
 import { workloadName } from "../../../core/names/workload.ts";
 import type { Phrase } from "../../../core/text/hint.ts";
 import { counted } from "../../../core/text/words.ts";
+import { everyFinding } from "../../../diagnosis/assess/decide.ts";
 import { withNamespaceLabels } from "../../../diagnosis/assess/namespace-labels.ts";
 import { readCluster } from "../../../diagnosis/assess/read-cluster.ts";
+import { loaded } from "../../../diagnosis/assess/tracker.ts";
 import { code } from "../../../diagnosis/causes/cause.ts";
-import { assessCluster } from "../../../diagnosis/engine/assess-cluster.ts";
 import type { Clock, FindingRecord } from "../../../diagnosis/engine/findings/lifecycle.ts";
 import { settle } from "../../../diagnosis/engine/findings/settle.ts";
 import type { Problem } from "../../../diagnosis/engine/problems/problem.ts";
@@ -154,7 +155,8 @@ export async function assessedIn(ports: QuestionPorts, cluster: string, subject:
   const read = await readCluster(ports, cluster, interestIn(ports.config));
   if (!read) return [];
   const { state, clock } = read;
-  const changes = await withNamespaceLabels(ports, cluster, assessCluster(state, ports.catalogue, clock).findings);
+  const tracked = loaded(state, ports.catalogue);
+  const changes = await withNamespaceLabels(ports, cluster, everyFinding(tracked, tracked.advance(clock).findings));
   const byRoot = groupBy(problemsOf(state, ports.catalogue, clock.now), ({ root }) => root.fingerprint);
   const assessed = changes.flatMap(({ fingerprint, after }): Assessed[] => {
     if (!after) return [];

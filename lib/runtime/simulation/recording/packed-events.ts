@@ -2,18 +2,26 @@
 
 import type { ObjectRef } from "../../../core/names/objects.ts";
 import type { EventObservation } from "../../../intake/observation.ts";
-import type { Places, RecordedPlace } from "./places.ts";
+import type { RecordedPlace } from "./places.ts";
 
-/** Events as bytes outside the heap. Each is known by its index. */
+/** Events as bytes outside the heap, which threads share. Each is known by its index. */
 export interface PackedEvents {
+  pages: EventPage[];
+  words: (string | undefined)[];
+  places: readonly RecordedPlace[];
+}
+
+export interface EventPacker {
+  packed: PackedEvents;
   /** Nothing for an Event that would not come back the same. */
   add(event: EventObservation, place: RecordedPlace): number | undefined;
+}
+
+export interface EventReader {
   get(index: number): EventObservation;
   /** These two cost far less than `get`. */
   placeOf(index: number): RecordedPlace;
   lastSeenOf(index: number): number;
-  /** Says, once all are added, that this one will not be asked for again. */
-  release(index: number): void;
 }
 
 // An Event is a row of numbers. Words that a fleet repeats are numbered. The rest is two texts: its object's name
@@ -40,10 +48,9 @@ interface EventPage {
   size: number;
 }
 
-/** In one block, because memory is given back to the system only in large ones. */
 function newPage(textBytes: number): EventPage {
   const [timesAt, textAt] = [ROWS_PER_PAGE * ROW_LENGTH * 4, ROWS_PER_PAGE * (ROW_LENGTH * 4 + 16)];
-  const block = new ArrayBuffer(textAt + textBytes);
+  const block = new SharedArrayBuffer(textAt + textBytes);
   return {
     rows: new Uint32Array(block, 0, ROWS_PER_PAGE * ROW_LENGTH),
     times: new Float64Array(block, timesAt, ROWS_PER_PAGE * 2),
@@ -53,11 +60,10 @@ function newPage(textBytes: number): EventPage {
   };
 }
 
-export function packedEvents(places: Places): PackedEvents {
+export function eventPacker(places: readonly RecordedPlace[]): EventPacker {
   const words: (string | undefined)[] = [undefined];
   const numbers = new Map<string, number>();
-  const objects = new Map<string, ObjectRef>();
-  const pages: (EventPage | undefined)[] = [];
+  const pages: EventPage[] = [];
 
   function numberOf(word: string | undefined): number {
     if (word === undefined) return 0;
@@ -106,6 +112,13 @@ export function packedEvents(places: Places): PackedEvents {
     return (pages.length - 1) * ROWS_PER_PAGE + slot;
   }
 
+  return { packed: { pages, words, places }, add };
+}
+
+export function eventReader({ words, places, ...packed }: PackedEvents): EventReader {
+  // A Buffer reaches another thread as a plain array of bytes.
+  const pages = packed.pages.map(({ text, ...page }) => ({ ...page, text: Buffer.from(text.buffer, text.byteOffset) }));
+  const objects = new Map<string, ObjectRef>();
   const pageOf = (index: number): EventPage => pages[Math.floor(index / ROWS_PER_PAGE)] as EventPage;
   const field = (index: number, column: number): number =>
     pageOf(index).rows[(index % ROWS_PER_PAGE) * ROW_LENGTH + column] as number;
@@ -114,7 +127,7 @@ export function packedEvents(places: Places): PackedEvents {
     pageOf(index).text.toString("utf8", field(index, from), field(index, to));
   const time = (index: number, column: 0 | 1): number =>
     pageOf(index).times[(index % ROWS_PER_PAGE) * 2 + column] as number;
-  const placeOf = (index: number): RecordedPlace => places.at(field(index, PLACE));
+  const placeOf = (index: number): RecordedPlace => places[field(index, PLACE)] as RecordedPlace;
 
   /** An object's Events share one reference, since every stored signal keeps it. */
   function objectOf(index: number, namespace: string | undefined): ObjectRef {
@@ -154,9 +167,5 @@ export function packedEvents(places: Places): PackedEvents {
     };
   }
 
-  function release(index: number): void {
-    if (--pageOf(index).size === 0) pages[Math.floor(index / ROWS_PER_PAGE)] = undefined;
-  }
-
-  return { add, get, placeOf, lastSeenOf: (index) => time(index, 1), release };
+  return { get, placeOf, lastSeenOf: (index) => time(index, 1) };
 }

@@ -11,7 +11,7 @@ export interface RecordedPlace {
 
 export interface Places {
   of(observation: Observation): RecordedPlace;
-  at(index: number): RecordedPlace;
+  all: readonly RecordedPlace[];
 }
 
 export function createPlaces(): Places {
@@ -28,6 +28,6 @@ export function createPlaces(): Places {
       byCluster.set(cluster, namespaces.set(namespace, place));
       return place;
     },
-    at: (index) => all[index] as RecordedPlace,
+    all,
   };
 }

@@ -1,32 +1,28 @@
-import { groupBy, sortedSet } from "../../../core/lists.ts";
+import { groupBy, maxOf, sortedSet } from "../../../core/lists.ts";
+import { days, minutes } from "../../../core/time.ts";
 import type { Catalogue } from "../../../diagnosis/causes/catalogue.ts";
 import { clueIn } from "../../../diagnosis/causes/event-clue.ts";
 import { imagePulledIn } from "../../../diagnosis/changes/pods.ts";
 import { familyOf } from "../../../diagnosis/engine/problems/objects.ts";
 import type { Heartbeat } from "../../../intake/heartbeat.ts";
 import { type EventObservation, type Observation, observedAt } from "../../../intake/observation.ts";
-import type { RecordedMoment } from "../playback.ts";
 import { wholeSecond } from "../simulation.ts";
-import { lastHeartbeatsOf } from "./last-heartbeats.ts";
-import { packedEvents } from "./packed-events.ts";
+import { fellSilent } from "./fell-silent.ts";
+import { eventPacker, eventReader, type PackedEvents } from "./packed-events.ts";
 import { createPlaces, type RecordedPlace } from "./places.ts";
-
-/** An observation, or the index of a packed Event. */
-export type RecordedEntry = Observation | number;
+import { type RecordedEntry, type RecordingSpan, secondOf, type Track } from "./track.ts";
 
 export interface Recording {
-  /** The time of its first moment. */
-  from: number;
+  span: RecordingSpan;
   /** How many observations and heartbeats it was made of. */
   size: number;
-  /** Every cluster that was observed or sent a heartbeat, by name. */
-  fleet: string[];
+  /** One for every cluster that was observed or sent a heartbeat, by name. */
+  tracks: Track[];
+  events: PackedEvents;
+  /** The keys of the workloads that may fail in some cluster. */
+  failing: ReadonlySet<string>;
   /** When each cluster was last observed. Heartbeats do not count. */
   lastObserved: ReadonlyMap<string, number>;
-  /** Oldest first. */
-  moments(): Iterable<RecordedMoment>;
-  /** The same, for the last time: what has been given is let go. */
-  lastMoments(): Iterable<RecordedMoment>;
 }
 
 export interface Recorder {
@@ -36,10 +32,22 @@ export interface Recorder {
   finish(entries: readonly RecordedEntry[], heartbeats: readonly Heartbeat[]): Recording;
 }
 
-interface Second {
-  entries: RecordedEntry[];
-  heartbeats: Heartbeat[];
-  lastHeartbeats: Heartbeat[];
+/** Past this, it is two recordings, and nothing is silent in between. */
+const LONGEST_GAP = days(7);
+
+function spanOf(seconds: ReadonlySet<number>): RecordingSpan {
+  const times = [...Float64Array.from(seconds).sort()];
+  const beforeGaps = times.filter((at, index) => (times[index + 1] ?? at) - at > LONGEST_GAP);
+  return { from: times[0] ?? 0, end: times.at(-1) ?? 0, breaks: beforeGaps.map((at) => at + minutes(1)) };
+}
+
+function firstOfEachDay(seconds: readonly number[]): number[] {
+  const firsts = new Map<number, number>();
+  for (const at of seconds) {
+    const day = Math.floor(at / days(1));
+    if (at < (firsts.get(day) ?? Number.POSITIVE_INFINITY)) firsts.set(day, at);
+  }
+  return [...firsts.values()].sort((a, b) => a - b);
 }
 
 /**
@@ -49,7 +57,7 @@ interface Second {
  */
 export function createRecorder(catalogues: readonly Catalogue[]): Recorder {
   const places = createPlaces();
-  const packed = packedEvents(places);
+  const { packed, add } = eventPacker(places.all);
   const failing = new Set<string>();
   /** By the index of a packed Event, the workload whose pull it is. */
   const pulls = new Map<number, string>();
@@ -71,7 +79,7 @@ export function createRecorder(catalogues: readonly Catalogue[]): Recorder {
 
   function hold(event: EventObservation): RecordedEntry {
     const place = note(event);
-    const index = packed.add(event, place);
+    const index = add(event, place);
     if (index !== undefined && !place.matters && event.reason === "Pulled" && imagePulledIn(event)) {
       const family = familyOf(event.object, event.owner, event.node);
       // One copy of each name serves all its pulls.
@@ -81,72 +89,34 @@ export function createRecorder(catalogues: readonly Catalogue[]): Recorder {
     return index ?? event;
   }
 
-  const matters = (index: number): boolean => packed.placeOf(index).matters || failing.has(pulls.get(index) ?? "");
-
-  const clusterOf = (entry: RecordedEntry): string =>
-    (typeof entry === "number" ? packed.placeOf(entry) : entry).cluster;
-
-  function momentOf(at: number, { entries, heartbeats, lastHeartbeats }: Second): RecordedMoment {
-    const moment: RecordedMoment = {
-      at,
-      observations: [],
-      bystanders: [],
-      heartbeats,
-      lastHeartbeats,
-      size: entries.length + heartbeats.length,
-    };
-    // By cluster, so that leaving Events out does not change which cluster comes first.
-    for (const [cluster, own] of groupBy(entries, clusterOf)) {
-      const before = moment.observations.length;
-      for (const entry of own) {
-        if (typeof entry !== "number") moment.observations.push(entry);
-        else if (matters(entry)) moment.observations.push(packed.get(entry));
-      }
-      if (moment.observations.length === before) moment.bystanders.push(cluster);
-    }
-    return moment;
-  }
-
   function finish(entries: readonly RecordedEntry[], heartbeats: readonly Heartbeat[]): Recording {
-    const seconds = new Map<number, Second>();
-    function secondAt(time: number): Second {
-      const at = wholeSecond(time);
-      let second = seconds.get(at);
-      if (!second) {
-        second = { entries: [], heartbeats: [], lastHeartbeats: [] };
-        seconds.set(at, second);
-      }
-      return second;
-    }
+    const events = eventReader(packed);
+    for (const entry of entries) if (typeof entry !== "number") note(entry);
+    const matters = (entry: RecordedEntry): boolean =>
+      typeof entry !== "number" || events.placeOf(entry).matters || failing.has(pulls.get(entry) ?? "");
+    const observed = groupBy(entries, (entry) => (typeof entry === "number" ? events.placeOf(entry) : entry).cluster);
+    const beating = groupBy(heartbeats, ({ cluster }) => cluster);
 
     const lastObserved = new Map<string, number>();
-    for (const entry of entries) {
-      if (typeof entry !== "number") note(entry);
-      const at = typeof entry === "number" ? packed.lastSeenOf(entry) : observedAt(entry);
-      const cluster = clusterOf(entry);
-      secondAt(at).entries.push(entry);
-      lastObserved.set(cluster, Math.max(at, lastObserved.get(cluster) ?? 0));
+    for (const [cluster, own] of observed) {
+      const timeOf = (entry: RecordedEntry): number =>
+        typeof entry === "number" ? events.lastSeenOf(entry) : observedAt(entry);
+      lastObserved.set(cluster, maxOf(own, timeOf));
     }
-    for (const heartbeat of heartbeats) secondAt(heartbeat.at).heartbeats.push(heartbeat);
-
-    const ordered = [...seconds].sort(([a], [b]) => a - b);
-    const end = ordered.at(-1)?.[0] ?? 0;
-    for (const last of lastHeartbeatsOf(heartbeats, lastObserved, end)) secondAt(last.at).lastHeartbeats.push(last);
-    return {
-      from: ordered[0]?.[0] ?? 0,
-      size: entries.length + heartbeats.length,
-      fleet: sortedSet([...lastObserved.keys(), ...heartbeats.map(({ cluster }) => cluster)]),
-      lastObserved,
-      *moments() {
-        for (const [at, second] of ordered) yield momentOf(at, second);
-      },
-      *lastMoments() {
-        for (const [at, second] of ordered) {
-          yield momentOf(at, second);
-          for (const entry of second.entries.splice(0)) if (typeof entry === "number") packed.release(entry);
-        }
-      },
-    };
+    const allSeconds = new Set<number>();
+    const tracks = sortedSet([...observed.keys(), ...beating.keys()]).map((cluster): Track => {
+      const own = observed.get(cluster) ?? [];
+      const beats = (beating.get(cluster) ?? []).sort((a, b) => a.at - b.at);
+      const seconds = [...own.map((entry) => secondOf(entry, events)), ...beats.map(({ at }) => wholeSecond(at))];
+      for (const second of seconds) allSeconds.add(second);
+      const inOrder = own.filter(matters).sort((a, b) => secondOf(a, events) - secondOf(b, events));
+      return { cluster, entries: inOrder, heartbeats: beats, isCutOff: true, heardAt: firstOfEachDay(seconds) };
+    });
+    const span = spanOf(allSeconds);
+    for (const track of tracks) {
+      track.isCutOff = !fellSilent(track.heartbeats, lastObserved.get(track.cluster) ?? 0, span.end);
+    }
+    return { span, size: entries.length + heartbeats.length, tracks, events: packed, failing, lastObserved };
   }
 
   return { hold, finish };

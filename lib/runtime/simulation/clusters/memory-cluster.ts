@@ -1,0 +1,129 @@
+import { clusterLabels } from "../../../config/labels.ts";
+import { sameAsStored } from "../../../core/json.ts";
+import type { WakeUp, WorkerPorts } from "../../../core/ports.ts";
+import { memoryTable } from "../../../core/table/memory.ts";
+import type { Table } from "../../../core/table/table.ts";
+import { minutes } from "../../../core/time.ts";
+import type { WorkResult } from "../../../core/work/reconcile.ts";
+import { clockOf, nextLook, watermarkMayLeap } from "../../../diagnosis/assess/clock.ts";
+import { decide } from "../../../diagnosis/assess/decide.ts";
+import { isNewsToIncident } from "../../../diagnosis/assess/store-findings.ts";
+import type { Catalogue } from "../../../diagnosis/causes/catalogue.ts";
+import type { FindingChange } from "../../../diagnosis/engine/assessment.ts";
+import { withSkew } from "../../../diagnosis/engine/skew.ts";
+import { TrackedCluster } from "../../../diagnosis/engine/tracked/cluster.ts";
+import { isEventFailure } from "../../../diagnosis/ingest/late-clocks.ts";
+import { newestSignals, storeContext } from "../../../diagnosis/ingest/store-signals.ts";
+import type { FleetIncidents, IngestPorts } from "../../../diagnosis/ports.ts";
+import { clusterStore, fleetStore } from "../../../diagnosis/rows.ts";
+import type { Signal } from "../../../diagnosis/signal.ts";
+import type { Observation } from "../../../intake/observation.ts";
+import type { Config } from "../../config/schema.ts";
+import { ingestParts } from "../../ingest.ts";
+import { interestIn } from "../../interest.ts";
+import { SILENT_LOG } from "../simulation.ts";
+import type { ClusterEffect } from "./effects.ts";
+
+export interface MemorySetting {
+  config: Config;
+  catalogue: Catalogue;
+  /** Whether the rest of the fleet may read this signal. */
+  isShared(signal: Signal): boolean;
+  /** The same for findings that have not been told. */
+  sharesFindings: boolean;
+}
+
+/**
+ * One cluster that takes the steps of `ingest` and `assess`, with its signals and findings in memory. Its few other
+ * records are in a table of its own. It reads nothing of other clusters, and what they may read of it becomes effects.
+ */
+export class MemoryCluster {
+  time = 0;
+  readonly tracked: TrackedCluster;
+  readonly ports: IngestPorts & WorkerPorts & { config: Config };
+  /** The same table, for what nobody else reads. */
+  readonly ownTable: Table = memoryTable();
+  private effects: ClusterEffect[] = [];
+
+  constructor(
+    readonly name: string,
+    private readonly setting: MemorySetting,
+    wake: (wakeUps: WakeUp[]) => void = () => {},
+  ) {
+    const { config, catalogue } = setting;
+    const labels = clusterLabels(config, name);
+    this.tracked = new TrackedCluster({ cluster: name, labels, ...interestIn(config) }, catalogue);
+    let tokens = 0;
+    this.ports = {
+      ...ingestParts(),
+      table: this.mirrored(this.ownTable),
+      config,
+      catalogue,
+      wake: async (wakeUps) => wake(wakeUps),
+      now: () => this.time,
+      deadline: () => this.time + minutes(1),
+      token: () => String(++tokens),
+      log: SILENT_LOG,
+    };
+  }
+
+  /** Answers with the signals that they gave. */
+  async observe(observations: readonly Observation[]): Promise<Signal[]> {
+    const reports = [{ observations, signed: false }];
+    if (observations.some(({ type }) => type !== "event")) await storeContext(this.ports, this.name, reports);
+    const signals = newestSignals(this.ports, reports, this.time).map((signal) =>
+      isEventFailure(signal) ? withSkew(signal, undefined) : signal,
+    );
+    for (const signal of signals) this.tracked.apply(signal);
+    const shared = signals.filter(this.setting.isShared);
+    if (shared.length > 0) this.effects.push({ type: "signals", signals: shared });
+    return signals;
+  }
+
+  async assess(incidents: Pick<FleetIncidents, "openAmong">, snapshot = false): Promise<WorkResult> {
+    const { tracked } = this;
+    const feed = await fleetStore(this.ownTable).feeds.get(this.name);
+    const clock = { ...clockOf(feed, this.time), snapshot };
+    const { findings, idle, dueAt, changeFilter } = await decide(this.ports, incidents, tracked, clock);
+    // A cause can take over a symptom's message only once the symptom has left it.
+    const isFolded = ({ after }: FindingChange): number => Number(after?.finding.status === "folded");
+    for (const change of findings.sort((a, b) => isFolded(b) - isFolded(a))) await this.publish(change);
+    for (const signal of idle) tracked.signals.remove(signal);
+    const mayLeap = watermarkMayLeap(feed, tracked.records(), this.time);
+    return { dueAt: nextLook(dueAt, mayLeap, this.time), note: changeFilter };
+  }
+
+  takeEffects(): ClusterEffect[] {
+    const { effects } = this;
+    this.effects = [];
+    return effects;
+  }
+
+  private async publish({ fingerprint, before, after }: FindingChange): Promise<void> {
+    if (after?.finding.openedAt !== undefined && !sameAsStored(before?.finding, after.finding)) {
+      this.effects.push({
+        type: "member",
+        finding: after.finding,
+        isNews: isNewsToIncident(before?.finding, after.finding),
+      });
+    }
+    if (!this.setting.sharesFindings) return;
+    const { findings } = clusterStore(this.ports.table, this.name);
+    await (after ? findings.put(fingerprint, after) : findings.delete(fingerprint));
+  }
+
+  private mirrored(table: Table): Table {
+    return {
+      ...table,
+      put: async (row, condition) => {
+        const isStored = await table.put(row, condition);
+        if (isStored) this.effects.push({ type: "put", row });
+        return isStored;
+      },
+      delete: (key) => {
+        this.effects.push({ type: "delete", key });
+        return table.delete(key);
+      },
+    };
+  }
+}

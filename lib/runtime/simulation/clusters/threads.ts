@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import type { Track } from "../recording/track.ts";
+import { type PlayedStep, type PlayOrder, playAhead } from "./ahead.ts";
+import type { PlaySetting } from "./player.ts";
+
+/** Threads take tracks from one list, so none waits while another has several left. */
+export interface ThreadOrder extends PlayOrder {
+  tracks: Track[];
+  /** Its one number is the index of the next track. */
+  next: Int32Array;
+}
+
+export type ThreadAnswer = { index: number; steps: PlayedStep[] };
+
+export function* claimedTracks({ tracks, next }: ThreadOrder): Generator<[index: number, track: Track]> {
+  for (let index = Atomics.add(next, 0, 1); index < tracks.length; index = Atomics.add(next, 0, 1)) {
+    yield [index, tracks[index] as Track];
+  }
+}
+
+/** Each takes a while to load, so start them early. They do not keep the process alive. */
+export function startThreads(count: number): Worker[] {
+  return Array.from({ length: count }, () => {
+    const thread = new Worker(new URL("replay-thread.js", import.meta.url), {
+      resourceLimits: { maxYoungGenerationSizeMb: 64 },
+    });
+    thread.unref();
+    return thread;
+  });
+}
+
+/** Plays every track on this thread and the others, and answers with the steps of each. */
+export async function playTracks(
+  order: PlayOrder,
+  tracks: Track[],
+  setting: PlaySetting,
+  threads: readonly Worker[],
+  onPlayed: (track: Track) => void,
+): Promise<PlayedStep[][]> {
+  const shared = { ...order, tracks, next: new Int32Array(new SharedArrayBuffer(4)) };
+  const played: PlayedStep[][] = [];
+  const take = ({ index, steps }: ThreadAnswer): void => {
+    played[index] = steps;
+    onPlayed(tracks[index] as Track);
+  };
+  async function onThread(thread: Worker): Promise<void> {
+    thread.ref();
+    thread.postMessage(shared);
+    const [answers] = (await once(thread, "message")) as [ThreadAnswer[]];
+    thread.unref();
+    answers.forEach(take);
+  }
+  async function here(): Promise<void> {
+    for (const [index, track] of claimedTracks(shared)) take({ index, steps: await playAhead(track, setting) });
+  }
+  await Promise.all([...threads.map(onThread), here()]);
+  return played;
+}
