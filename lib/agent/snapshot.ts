@@ -4,6 +4,7 @@ import { minutes, seconds } from "../core/time.ts";
 import { KINDS_WITH_SPECS } from "../diagnosis/kinds/index.ts";
 import { type Fields, fieldsOf, textOf } from "../intake/fields.ts";
 import { eventOf } from "../intake/formats/event.ts";
+import { compiling } from "../intake/objects/compiling.ts";
 import { keptState } from "../intake/objects/index.ts";
 import type { Reading } from "../intake/reading.ts";
 import { type CustomKind, customKinds, customVersions, isWorthReading, MOST_OBJECTS } from "./custom/kinds.ts";
@@ -24,14 +25,14 @@ async function listCluster(api: Api, cluster: string, namespace: string | undefi
   await api.json("/version", {}, seconds(10));
   const discover = discovery(api, minutes(10));
   const snapshot: Snapshot = { observations: [], rejected: [], missed: [] };
+  const kinds = compiling(KINDS_WITH_SPECS);
   let listed = 0;
   const whole = new Set<string>();
 
   function take(raw: Fields): void {
     const now = api.now();
     try {
-      const found =
-        raw.kind === "Event" ? eventOf(raw, { cluster, now }) : keptState(raw, { cluster, at: now }, KINDS_WITH_SPECS);
+      const found = raw.kind === "Event" ? eventOf(raw, { cluster, now }) : keptState(raw, { cluster, at: now }, kinds);
       if (found) snapshot.observations.push({ ...found, cluster });
     } catch (error) {
       const source = `${cluster}: ${raw.kind} ${textOf(fieldsOf(raw.metadata).name)}`;

@@ -13,7 +13,7 @@ export type Piece =
   | (Span & { type: "other" });
 
 export const NOT_JSON = "not valid JSON";
-const CUT_OFF = "not valid JSON: it is cut off";
+export const CUT_OFF = "not valid JSON: it is cut off";
 
 const OPENING = /[ \t]*(?:\{|\[\s*[{[\]])/y;
 const SEPARATOR = /[ \t\r,]*\n?/y;
@@ -26,10 +26,7 @@ const DENSITY_CHECKED_FROM = 4 * MIB;
 function isTooDense(text: string): boolean {
   if (text.length < DENSITY_CHECKED_FROM) return false;
   let marks = 0;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === "," || character === "{" || character === "[") marks++;
-  }
+  for (const mark of ",{[") for (let at = text.indexOf(mark); at !== -1; at = text.indexOf(mark, at + 1)) marks++;
   return marks > text.length / 4;
 }
 

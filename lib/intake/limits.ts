@@ -7,8 +7,10 @@ export const LIMITS = {
   queueMessageBytes: MIB,
   /** One file, after gzip is undone. */
   inputBytes: 2048 * MIB,
-  /** What has to be held whole: one line of JSON Lines, or a file in any other form. */
+  /** What has to be held whole: one line of JSON Lines, or a file in any other form but a JSON List. */
   documentLength: 256 * MIB,
+  /** One object of a List that is read item by item. */
+  itemLength: 32 * MIB,
   /** The files of one archive that are read, which are held together. */
   archiveBytes: 512 * MIB,
   archiveEntries: 100_000,
@@ -64,7 +66,8 @@ export function checkNames(observation: Observation): void {
 export function checkNesting(value: unknown, depth = 0): void {
   if (typeof value !== "object" || value === null) return;
   if (depth >= LIMITS.nesting) throw new InputError(TOO_DEEP);
-  for (const child of Object.values(value)) checkNesting(child, depth + 1);
+  if (Array.isArray(value)) for (const item of value) checkNesting(item, depth + 1);
+  else for (const key in value) checkNesting((value as Record<string, unknown>)[key], depth + 1);
 }
 
 /** Keeps both ends: a message starts with what failed and ends with why. */

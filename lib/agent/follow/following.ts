@@ -1,7 +1,7 @@
 import type { ObjectRef } from "../../core/names/objects.ts";
 import { objectId } from "../../diagnosis/engine/signals.ts";
 import type { AwaitedSteps, Failure } from "./interest.ts";
-import type { Summary } from "./inventory.ts";
+import type { PackedState, Summary } from "./inventory.ts";
 
 export const NEVER = Number.POSITIVE_INFINITY;
 
@@ -21,7 +21,7 @@ export interface Followed {
   changedAt?: number;
   /** Since when it has shown a fault that may yet pass. */
   suspectSince?: number;
-  sent?: { json: string; at: number; ongoing: boolean };
+  sent?: { packed: PackedState; at: number; ongoing: boolean };
   /** What its states have kept saying, and since when. */
   faultSummary?: { text: string; since: number };
   /** Of a deleted object. */

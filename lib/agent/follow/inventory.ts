@@ -4,14 +4,16 @@ import { workloadKey, workloadOf } from "../../core/names/workload.ts";
 import { objectId } from "../../diagnosis/engine/signals.ts";
 import type { StateReading, Step } from "../../diagnosis/signal.ts";
 import type { StateObservation } from "../../intake/observation.ts";
+import { type Packed, pack, unpack } from "./packed.ts";
+
+export type PackedState = Packed<Omit<StateObservation, "at" | "revision">>;
 
 /** What is kept of each object of the cluster. */
 export interface Summary {
   id: string;
   kind: string;
   family: string | undefined;
-  /** The state without its time and revision. Text takes a third of the memory, and shows a change at a glance. */
-  json: string;
+  packed: PackedState;
   revision: number | undefined;
   /** When a pod last started a container, or a Job completed. Otherwise 0. */
   succeededAt: number;
@@ -29,7 +31,7 @@ export function summaryOf(state: StateObservation, { progress }: StateReading): 
     id: objectId(object),
     kind: object.kind,
     family: familyOf(object, owner, node),
-    json: JSON.stringify({ ...state, at: undefined, revision: undefined }),
+    packed: pack({ ...state, at: undefined, revision: undefined }),
     revision,
     succeededAt: Math.max(
       0,
@@ -38,8 +40,8 @@ export function summaryOf(state: StateObservation, { progress }: StateReading): 
   };
 }
 
-export const stateAt = ({ json, revision }: Summary, at: number): StateObservation => ({
-  ...JSON.parse(json),
+export const stateAt = ({ packed, revision }: Summary, at: number): StateObservation => ({
+  ...unpack(packed),
   revision,
   at,
 });
@@ -70,7 +72,7 @@ export function createInventory(): Inventory {
     set(summary) {
       const known = summaries.get(summary.id);
       // A new list says the same of nearly everything, and a copy that is dropped at once costs no memory.
-      if (known?.json === summary.json) {
+      if (known?.packed === summary.packed) {
         Object.assign(known, { revision: summary.revision, succeededAt: summary.succeededAt });
         return;
       }

@@ -4,6 +4,7 @@ import { hours } from "../../core/time.ts";
 import { OLDEST_CHANGE } from "../../diagnosis/changes/failing.ts";
 import { type Revision, revisionIn, WORKLOAD_KINDS } from "../../diagnosis/changes/revision.ts";
 import type { StateObservation } from "../../intake/observation.ts";
+import { type Packed, pack, unpack } from "./packed.ts";
 
 interface Remembered {
   id: string;
@@ -14,8 +15,7 @@ interface Remembered {
   at: number;
   template: string;
   healthy: boolean;
-  /** As text, which takes a third of the memory. */
-  json: string;
+  packed: Packed<Revision>;
   sentAt?: number;
 }
 
@@ -51,11 +51,11 @@ export function createRevisionLog(cluster: string): RevisionLog {
     // Only a StatefulSet or a DaemonSet itself says that the pods of its ControllerRevision are ready.
     for (const one of alike) if (healthy && !one.healthy) Object.assign(one, { healthy, sentAt: undefined });
     // The workload's own template is in one of its revisions too.
-    const json = JSON.stringify({ ...revision, healthy: undefined, ...(!name && { settings: undefined }) });
-    if (json === known?.json) return;
+    const packed = pack({ ...revision, healthy: undefined, ...(!name && { settings: undefined }) });
+    if (packed === known?.packed) return;
     const place = (name ? number : generation) ?? 0;
     const at = known ? (known.number === place ? known.at : now) : createdAt;
-    const added = { id, isOwn: !name, number: place, at, template, healthy, json };
+    const added = { id, isOwn: !name, number: place, at, template, healthy, packed };
     const next = [...all.filter((one) => one !== known), added];
     const ofSort = (isOwn: boolean): Remembered[] => next.filter((one) => one.isOwn === isOwn);
     families.set(family, [...worthKeeping(ofSort(true), now).slice(0, 2), ...worthKeeping(ofSort(false), now)]);
@@ -78,7 +78,7 @@ export function createRevisionLog(cluster: string): RevisionLog {
       return unsent.map((one) => {
         one.sentAt = now;
         const object = { kind: "ControllerRevision", namespace: family.split("/")[0], name: one.id };
-        const revision = { ...JSON.parse(one.json), healthy: one.healthy || undefined };
+        const revision = { ...unpack(one.packed), healthy: one.healthy || undefined };
         return { type: "state", cluster, at: now, object, conditions: [], own: { revision } };
       });
     },

@@ -56,7 +56,7 @@ export function noteState(ports: StatePorts, state: StateObservation, atStart: b
   const before = inventory.get(summary.id);
   if (state.deleted) inventory.delete(summary.id);
   else inventory.set(summary);
-  if (before?.json === summary.json) return;
+  if (before?.packed === summary.packed) return;
 
   const known = following.get(summary.id);
   const isGoing = state.object.kind === "Pod" && state.deleteBy !== undefined;
@@ -132,10 +132,10 @@ function reviewState(ports: ReviewPorts, followed: Followed, summary: Summary, n
   const ongoing = faults.some(({ endedAt }) => endedAt === undefined);
   const refresh = ongoing ? REFRESH_FAULT : hasOwnLabels(state) && !state.deleted ? REFRESH_LABELS : NEVER;
   const outdated = sent && !state.deleted && (sent.at <= lastEventAt || now - sent.at >= refresh);
-  const differs = sent?.json !== summary.json || outdated || (ongoing && !sent.ongoing);
+  const differs = sent?.packed !== summary.packed || outdated || (ongoing && !sent.ongoing);
   const notBefore = retellAt(followed, state, reading);
   const send = differs && now >= notBefore;
-  if (send) followed.sent = { json: summary.json, at: now, ongoing };
+  if (send) followed.sent = { packed: summary.packed, at: now, ongoing };
 
   for (const { firstSeen, endedAt = now } of faults)
     followed.failure = withSighting(followed.failure, firstSeen, endedAt);
@@ -148,7 +148,7 @@ function reviewState(ports: ReviewPorts, followed: Followed, summary: Summary, n
   const deadline = ongoing ? NEVER : nextLook(followed, state, ports.grace);
   const again = differs && !send ? notBefore : (followed.sent?.at ?? now) + refresh;
   followed.reviewAt = Math.min(deadline, afterEvent, again);
-  const isNews = !sent || sent.ongoing !== ongoing || (!ongoing && sent.json !== summary.json);
+  const isNews = !sent || sent.ongoing !== ongoing || (!ongoing && sent.packed !== summary.packed);
   return send ? { state, isNews } : undefined;
 }
 

@@ -5,6 +5,7 @@ import { objectId } from "../../diagnosis/engine/signals.ts";
 import { KINDS_WITH_SPECS } from "../../diagnosis/kinds/index.ts";
 import { type Fields, fieldsOf, textOf } from "../../intake/fields.ts";
 import { eventOf } from "../../intake/formats/event.ts";
+import { compiling } from "../../intake/objects/compiling.ts";
 import { keptState } from "../../intake/objects/index.ts";
 import { groupOf } from "../../intake/objects/kinds.ts";
 import type { EventObservation } from "../../intake/observation.ts";
@@ -51,6 +52,7 @@ function isListable({ kind, namespace }: ObjectRef, apiVersion: string | undefin
 
 export function createTracker(given: TrackerPorts): Tracker {
   const { cluster, catalogue, pacing, now, passEvent } = given;
+  const kinds = compiling(KINDS_WITH_SPECS);
   const inventory = createInventory();
   const following = createFollowing(pacing.tick * 2);
   const ports: StatePorts = { cluster, catalogue, inventory, following, grace: pacing.grace, currentAt };
@@ -81,7 +83,7 @@ export function createTracker(given: TrackerPorts): Tracker {
   }
 
   function takeState(raw: Fields, deleted: boolean): void {
-    const state = keptState(raw, { cluster, at: now() }, KINDS_WITH_SPECS);
+    const state = keptState(raw, { cluster, at: now() }, kinds);
     if (!state) return;
     const { kind } = state.object;
     unseen.get(kind)?.delete(objectId(state.object));

@@ -1,8 +1,12 @@
+import type { IncomingMessage } from "node:http";
+import { pipeline as pipe } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
 import split from "split2";
 import * as z from "zod";
 import { seconds } from "../../core/time.ts";
 import { type Fields, fieldsOf, textOf } from "../../intake/fields.ts";
+import { splitLists } from "../../intake/list-splitter.ts";
 import { list, section, text } from "../../intake/objects/fields.ts";
 import { HttpError } from "../http.ts";
 import type { WatchedKind } from "../kinds.ts";
@@ -11,7 +15,7 @@ import type { Api } from "./api.ts";
 
 const PAGE_SIZE = 100;
 
-const page = z.object({ metadata: section({ resourceVersion: text, continue: text }), items: list(z.unknown()) });
+const page = z.object({ metadata: section({ resourceVersion: text, continue: text }), items: list(z.never()) });
 
 const apiVersionOf = ({ group, version }: WatchedKind): string => (group ? `${group}/${version}` : version);
 
@@ -23,6 +27,25 @@ export function pathOf(kind: WatchedKind, namespace?: string): string {
 /** The items of a list do not say what they are. */
 const typed = (item: unknown, kind: WatchedKind): Fields =>
   Object.assign(fieldsOf(item), { kind: kind.kind, apiVersion: apiVersionOf(kind) });
+
+/** Item by item, because a page that is parsed whole outlives V8's young generation, and costs a full collection. */
+async function readPage(response: IncomingMessage, take: (item: unknown) => void): Promise<unknown> {
+  let rest = "";
+  const splitter = splitLists({
+    item(text) {
+      const item: unknown = JSON.parse(text);
+      if (item !== null) take(item);
+    },
+    value(text) {
+      rest += text;
+    },
+  });
+  const isZipped = response.headers["content-encoding"] === "gzip";
+  // A failure of the pipeline also reaches whoever reads its last stream.
+  const body = isZipped ? pipe(response, createGunzip(), () => {}) : response;
+  for await (const chunk of body.setEncoding("utf8")) splitter.write(chunk);
+  return JSON.parse(rest + splitter.unfinished());
+}
 
 /** Hands over every object, a page at a time, and returns the version to watch from. */
 export async function listAll(
@@ -39,8 +62,8 @@ export async function listAll(
       labelSelector: kind.labelSelector,
       fieldSelector,
     };
-    const { metadata, items } = page.parse(await api.json(pathOf(kind, namespace), query));
-    for (const item of items) take(typed(item, kind));
+    const response = await api.open(pathOf(kind, namespace), query);
+    const { metadata } = page.parse(await readPage(response, (item) => take(typed(item, kind))));
     next = metadata.continue;
     if (!next) return metadata.resourceVersion ?? "";
   }

@@ -4,6 +4,7 @@ import { relate, uncomparedServices } from "../../diagnosis/relations/recorded.t
 import { mayReport } from "../../diagnosis/relations/reports.ts";
 import { readInputs } from "../../intake/files.ts";
 import type { Heartbeat } from "../../intake/heartbeat.ts";
+import { compiling } from "../../intake/objects/compiling.ts";
 import type { EventObservation, Observation } from "../../intake/observation.ts";
 import type { EventHolder, Reading, Rejection } from "../../intake/reading.ts";
 import { redate } from "../../intake/saved/misdated.ts";
@@ -100,7 +101,8 @@ async function readAll<Held>(
   const { cluster, isSnapshot } = options;
   const readings: Reading<Held>[] = [];
   if (!isLive(options) || files.length > 0) {
-    const reading = await readInputs(files, { cluster, now: Date.now(), isSnapshot, kinds: KINDS_WITH_SPECS }, hold);
+    const kinds = compiling(KINDS_WITH_SPECS);
+    const reading = await readInputs(files, { cluster, now: Date.now(), isSnapshot, kinds }, hold);
     reportRejections(reading.rejected);
     readings.push(reading);
   }

@@ -19,20 +19,25 @@ const keyed = (text: string): string => hash("sha256", KEY + text, "base64url").
 /** Sealed values can be compared only where this is the same. */
 export const SEAL = keyed("");
 
-const sortedKeys = (_key: string, value: unknown): unknown =>
-  isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+/** The same text for equal values, in whatever order their keys come. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (!isFields(value)) return JSON.stringify(value ?? null);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys.sort().map((key) => `${key.length}:${key}${canonical(value[key])}`)}}`;
+}
 
 const isEmpty = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === "object" && Object.keys(value).length === 0);
 
 /** Shows that a value has changed, and nothing else. `place` hides that two settings have the same one. */
 export const sealed = (place: string, value: unknown): string | undefined =>
-  isEmpty(value) ? undefined : SEALED + keyed(place + JSON.stringify(value, sortedKeys));
+  isEmpty(value) ? undefined : SEALED + keyed(place + canonical(value));
 
 export const isSealed = (value: string | undefined): boolean => value?.startsWith(SEALED) === true;
 
 /** The same for equal settings under one seal. */
-export const identify = (settings: TemplateSettings): string => keyed(JSON.stringify(settings, sortedKeys));
+export const identify = (settings: TemplateSettings): string => keyed(canonical(settings));
 
 export type SettingEntry = [what: string, value: string | undefined];
 

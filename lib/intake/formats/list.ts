@@ -16,6 +16,10 @@ const MOST_PICKED_PODS = 4;
 export const completenessOf = (kinds: unknown[]): Completeness =>
   (kinds.includes("Service") && kinds.filter((kind) => kind === "Pod").length > MOST_PICKED_PODS) || "presumed";
 
+/** It looks at no more of each item than its kind and labels. */
+export const completenessOfList = ({ metadata }: Fields, items: unknown[]): Completeness =>
+  !fieldsOf(metadata).continue && !shareALabel(items) && completenessOf(items.map((item) => fieldsOf(item).kind));
+
 /** kubectl's `List`, and the API's typed lists such as `PodList`. Go writes an empty one's items as null. */
 export const list: Format = {
   matches: ({ kind, items, metadata }) =>
@@ -24,9 +28,7 @@ export const list: Format = {
       : Array.isArray(items),
   read(record, origin, collector) {
     const items = listOf(record.items);
-    const isUnfiltered = (): boolean =>
-      Boolean(collector.kinds.keepsSpecs) && !fieldsOf(record.metadata).continue && !shareALabel(items);
-    const listed = origin.listed ?? (isUnfiltered() && completenessOf(items.map((item) => fieldsOf(item).kind)));
+    const listed = origin.listed ?? (Boolean(collector.kinds.keepsSpecs) && completenessOfList(record, items));
     const inList = { ...origin, listed, kind: textOf(textOf(record.kind)?.slice(0, -"List".length)) };
     if (items.length === 0) collector.nothing();
     if (fieldsOf(record.metadata).continue) collector.passOver({ what: "partial", name: "list", count: 1 });

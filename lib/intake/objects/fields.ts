@@ -11,21 +11,27 @@ export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
 
 export const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  optional(z.array(item.nullable())).transform((items) => items?.filter((value) => value !== null) ?? []);
+  z
+    .array(item.nullable())
+    .nullish()
+    .transform((items) => items?.filter((value) => value !== null) ?? []);
 
 /** A nested object that reads as an empty one when it is absent. */
 export const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> =>
-  optional(z.unknown())
+  z
+    .unknown()
+    .optional()
     .transform((value): unknown => value ?? {})
     .pipe(z.object(shape));
 
 /** YAML turns an unquoted `5` or `True` into a number or a boolean. */
-export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-export const text = optional(scalar).transform((value) => value || undefined);
+const plain = z.union([z.string(), z.number(), z.boolean()]);
+export const scalar = plain.transform(String);
+export const text = plain.nullish().transform((value) => String(value ?? "") || undefined);
 export const count = optional(z.number());
 export const flag = optional(z.boolean());
 
-export const time = optional(z.unknown()).transform(timeOf);
+export const time = z.unknown().optional().transform(timeOf);
 
 /** `deletionTimestamp` is a deadline, which may lie ahead. */
 export const deletionAskedAt = (deadline: number | undefined, graceSeconds = 0): number | undefined =>

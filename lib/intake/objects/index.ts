@@ -33,12 +33,13 @@ export function keptState(
   context: { cluster: string; at: number },
   kinds: Kinds,
 ): StateObservation | undefined {
-  const { kind, apiVersion } = typed.parse(raw);
+  const { fastest } = kinds;
+  const { kind, apiVersion } = fastest(typed).parse(raw);
   const { keep: schema, spec } = kinds.kept(kind, apiVersion) ?? {};
-  const fields = schema ? schema.parse(raw) : kinds.customFields(raw, kind, apiVersion);
+  const fields = schema ? fastest(schema).parse(raw) : kinds.customFields(raw, kind, apiVersion);
   if (!fields) return undefined;
 
-  const { name, namespace, uid, finalizers, ownerReferences: owners, ...metadata } = named.parse(raw).metadata;
+  const { name, namespace, uid, finalizers, ownerReferences: owners, ...metadata } = fastest(named).parse(raw).metadata;
   // OLM does not mark a catalog pod's CatalogSource as its controller.
   const owner = owners.find(({ controller }) => controller) ?? (owners.length === 1 ? owners[0] : undefined);
   return {
@@ -54,6 +55,6 @@ export function keptState(
     finalizers: finalizers.length > 0 ? finalizers : undefined,
     conditions: [],
     ...fields,
-    ...(kinds.keepsSpecs && spec && { spec: spec.schema.safeParse(raw).data }),
+    ...(kinds.keepsSpecs && spec && { spec: fastest(spec.schema).safeParse(raw).data }),
   };
 }

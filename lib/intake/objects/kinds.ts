@@ -78,6 +78,8 @@ export interface Kinds<Kind extends KindReader = KindReader> extends Judges {
   all: Kind[];
   /** States are read with their specs, which only a reader that judges relations may ask for. */
   keepsSpecs?: boolean;
+  /** The quickest form of a schema that is used for many objects. */
+  fastest<T>(schema: z.ZodType<T>): z.ZodType<T>;
   get(kind: string): Kind | undefined;
   /** The kind, if its objects are kept. Other projects reuse names, so the group has to agree where one is given. */
   kept(kind: string, apiVersion?: string): Kind | undefined;
@@ -115,6 +117,7 @@ export function indexKinds<Kind extends KindReader>(modules: Kind[], judges: Jud
   return {
     ...judges,
     all,
+    fastest: (schema) => schema,
     get: (kind) => byName.get(kind),
     kept(kind, apiVersion) {
       const module = byName.get(kind);

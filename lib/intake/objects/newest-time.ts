@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Fields } from "../fields.ts";
 import { timeOf } from "../timestamps.ts";
 import { count, deletionAskedAt, section, time } from "./fields.ts";
 
@@ -11,11 +12,12 @@ const DEPTH = 5;
 
 function newestUnder(value: unknown, depth: number): number {
   if (depth === 0 || typeof value !== "object" || value === null) return 0;
-  return Object.entries(value).reduce(
-    (newest, [key, child]) =>
-      Math.max(newest, PAST_TIME.test(key) ? (timeOf(child) ?? 0) : newestUnder(child, depth - 1)),
-    0,
-  );
+  let newest = 0;
+  for (const key in value) {
+    const child = (value as Fields)[key];
+    newest = Math.max(newest, PAST_TIME.test(key) ? (timeOf(child) ?? 0) : newestUnder(child, depth - 1));
+  }
+  return newest;
 }
 
 const dated = z.object({

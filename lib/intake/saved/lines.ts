@@ -1,16 +1,25 @@
-/** The same text in runs of whole lines. A line past the limit is left empty, and takes no other with it. */
+/**
+ * The same text in runs of whole lines. A line past the limit is left empty, and takes no other with it.
+ * If `onTooLong` answers `as-it-comes`, that line and all after it are given in pieces instead.
+ */
 export async function* wholeLines(
   chunks: AsyncIterable<string>,
   longest: number,
-  onTooLong: () => void,
+  onTooLong: (start: string) => "skip" | "as-it-comes",
 ): AsyncGenerator<string> {
   let unfinished = "";
   let isSkipping = false;
+  let isInPieces = false;
   for await (const chunk of chunks) {
     const firstBreak = chunk.indexOf("\n");
     if (!isSkipping && unfinished.length + (firstBreak < 0 ? chunk.length : firstBreak) > longest) {
-      [unfinished, isSkipping] = ["", true];
-      onTooLong();
+      isInPieces ||= onTooLong(unfinished) === "as-it-comes";
+      if (!isInPieces) [unfinished, isSkipping] = ["", true];
+    }
+    if (isInPieces) {
+      yield unfinished + chunk;
+      unfinished = "";
+      continue;
     }
     if (firstBreak < 0) {
       if (!isSkipping) unfinished += chunk;

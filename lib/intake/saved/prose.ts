@@ -1,7 +1,7 @@
 import type { Decoder } from "../decoder.ts";
 import type { Observation } from "../observation.ts";
 import type { InputContext, Reading } from "../reading.ts";
-import { readText, type TextReading } from "../text/index.ts";
+import { scanText, type TextReading } from "../text/index.ts";
 import type { Prose } from "./document.ts";
 
 /**
@@ -14,10 +14,9 @@ export function readProse(
   options: InputContext,
   structured: Observation[],
 ): void {
-  const readAt = (now: number): TextReading[] => texts.map(({ prose }) => readText(prose.text, { ...options, now }));
-  const trial = readAt(newest ?? options.now);
-  const capturedAt = Math.max(...trial.map((reading) => reading.capturedAt ?? 0));
-  const alone = newest === undefined && capturedAt > 0 ? readAt(capturedAt) : trial;
+  const scanned = texts.map(({ prose }) => scanText(prose.text, options));
+  const capturedAt = Math.max(...scanned.map((text) => text.capturedAt ?? 0));
+  const alone = scanned.map((text) => text.readAt(newest ?? (capturedAt || options.now)));
   // A log's pod may be in another file, or in JSON beside it.
   const pods = [...structured, ...alone.flatMap(({ observations }) => observations)].filter(
     ({ type, object, cluster }) => type === "state" && object.kind === "Pod" && cluster === options.cluster,
@@ -26,7 +25,7 @@ export function readProse(
     const own = new Set(reading.observations);
     const elsewhere = reading.passedOver ? pods.filter((pod) => !own.has(pod)) : [];
     if (elsewhere.length === 0) return reading;
-    const { passedOver, recognised } = readText(texts[index]?.prose.text ?? "", { ...options, elsewhere });
+    const { passedOver, recognised } = scanned[index]?.readAt(options.now, elsewhere) ?? reading;
     return { ...reading, passedOver, recognised };
   });
 

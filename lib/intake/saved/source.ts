@@ -3,8 +3,10 @@ import { InputError } from "../../core/input-error.ts";
 import type { Decoder } from "../decoder.ts";
 import { jsonPieces, NOT_JSON, parseJson } from "../json-pieces.ts";
 import { LIMITS, MIB } from "../limits.ts";
+import type { Reading } from "../reading.ts";
 import { textChunks } from "./chunks.ts";
 import { isFraming, type Prose, readDocument } from "./document.ts";
+import { type LargeLists, largeLists, opensList } from "./large-lists.ts";
 import { wholeLines } from "./lines.ts";
 import type { Source } from "./sources.ts";
 
@@ -14,26 +16,45 @@ const JSON_LINES_SHARE = 0.6;
 const LARGEST = `${LIMITS.documentLength / MIB} MiB`;
 
 /** Feeds a file's structured content to the decoder, and returns the rest. */
-export async function readSource(source: Source, decoder: Decoder): Promise<Prose | undefined> {
+export async function readSource(
+  source: Source,
+  decoder: Decoder & { reading: Reading<unknown> },
+): Promise<Prose | undefined> {
   let held = "";
   let isStreaming: boolean | undefined;
   let line = 1;
-  const tooLong = (): void => decoder.reject(`the line is longer than ${LARGEST}`, line + held.split("\n").length - 1);
+  let lists: LargeLists | undefined;
+
+  function tooLong(start: string): "skip" | "as-it-comes" {
+    if (lists || opensList(held + start)) {
+      lists ??= largeLists(decoder);
+      return "as-it-comes";
+    }
+    decoder.reject(`the line is longer than ${LARGEST}`, line + held.split("\n").length - 1);
+    return "skip";
+  }
 
   for await (const lines of wholeLines(onlyText(textChunks(source.open())), LIMITS.documentLength, tooLong)) {
     held += lines;
     if (isStreaming === undefined && held.length >= HEAD_LENGTH) isStreaming = isJsonLines(held);
-    if (isStreaming) {
+    if (!lists && !isStreaming && held.length > LIMITS.documentLength) {
+      if (!opensList(held))
+        throw new InputError(`it is larger than ${LARGEST}, which only JSON Lines or a JSON List may be`);
+      lists = largeLists(decoder);
+    }
+    if (lists) {
+      lists.write(held);
+      held = "";
+    } else if (isStreaming) {
       const texts = held.split("\n");
       if (held.endsWith("\n")) texts.pop();
       held = "";
       for (const text of texts) if (!decoder.hasGivenUp()) readLine(text, line++, decoder);
-      if (decoder.hasGivenUp()) break;
-    } else if (held.length > LIMITS.documentLength) {
-      throw new InputError(`it is larger than ${LARGEST}, which only JSON Lines may be`);
     }
+    if (decoder.hasGivenUp()) break;
   }
-  return isStreaming ? undefined : readDocument(held, decoder);
+  lists?.end();
+  return isStreaming || lists ? undefined : readDocument(held, decoder);
 }
 
 async function* onlyText(chunks: AsyncIterable<string>): AsyncGenerator<string> {

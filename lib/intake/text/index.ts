@@ -6,7 +6,7 @@ import { estimateCapturedAt } from "./captured-at.ts";
 import { containerOf } from "./events/event-container.ts";
 import { timed } from "./events/event-times.ts";
 import { nodeMentionedBy } from "./events/mentions.ts";
-import type { Extracted, Output } from "./formats/format.ts";
+import type { Extracted, Output, TextFormat } from "./formats/format.ts";
 import { TEXT_FORMATS } from "./formats/index.ts";
 import { attachLogs } from "./log-owners.ts";
 import { attachLooseLog } from "./loose-log.ts";
@@ -26,29 +26,58 @@ export interface TextReading extends Reading {
 }
 
 interface Context extends InputContext {
-  /** What other inputs gave. Their pods are given the logs that this text holds for them. */
   elsewhere?: Observation[];
 }
 
 const keyOf = ({ kind, namespace, name }: ObjectRef): string => `${kind}/${namespace}/${name}`;
 
-/** Reads whatever kubectl, oc or k9s printed in a piece of text, as if it had been printed at `context.now`. */
-export function readText(text: string, context: Context, formats = TEXT_FORMATS): TextReading {
-  const { kinds } = context;
-  const extracts: Extracted[] = [];
+/** Text that has been taken apart, which is most of the work and holds for any time. */
+export interface ScannedText {
+  /** When the text was printed, as far as its dates tell. */
+  capturedAt?: number;
+  /** Reads it as if it had been printed at `now`. The pods that other inputs gave, `elsewhere`, get their logs from it. */
+  readAt(now: number, elsewhere?: Observation[]): TextReading;
+}
+
+interface TextParts extends ReturnType<typeof scan> {
+  extracts: Extracted[];
+  lines: string[];
+  capturedAt?: number;
+}
+
+/** Finds whatever kubectl, oc or k9s printed in a piece of text. */
+export function scanText(text: string, context: InputContext, formats = TEXT_FORMATS): ScannedText {
+  const extractors: ((now: number) => Extracted)[] = [];
   let printed = text;
   for (const format of formats) {
     if (format.reads !== "raw" || !format.matches(printed)) continue;
-    const extract = format.read(printed, context);
-    extracts.push(extract);
+    const own = printed;
+    const extract = format.read(own, context);
+    const isDated = Boolean(extract.outputs?.length || extract.observations?.length);
+    extractors.push((now) => (isDated ? format.read(own, { ...context, now }) : extract));
     printed = extract.rest;
   }
+  const lines = linesOf(printed, context.kinds);
+  const scanned = scan(lines, context.kinds);
+  const capturedAt = estimateCapturedAt(scanned.blocks, lines);
+  return {
+    capturedAt,
+    readAt(now, elsewhere) {
+      const extracts = extractors.map((extractAt) => extractAt(now));
+      return readParts({ ...scanned, extracts, lines, capturedAt }, { ...context, now, elsewhere }, formats);
+    },
+  };
+}
+
+/** Reads a piece of text as if it had been printed at `context.now`. */
+export const readText = (text: string, context: InputContext, formats = TEXT_FORMATS): TextReading =>
+  scanText(text, context, formats).readAt(context.now);
+
+function readParts(parts: TextParts, context: Context, formats: readonly TextFormat[]): TextReading {
+  const { extracts, lines, blocks, others, capturedAt } = parts;
+  const { kinds } = context;
   const logs = extracts.flatMap((extract) => extract.logs ?? []);
   const extracted = extracts.flatMap((extract) => extract.outputs ?? []);
-
-  const lines = linesOf(printed, kinds);
-  const { blocks, others } = scan(lines, kinds);
-  const capturedAt = estimateCapturedAt(blocks, lines);
   const clock = { now: context.now, shift: context.now - (capturedAt ?? context.now) };
   const ofBlocks = formats.filter((format) => format.reads === "block");
   const read = blocks.flatMap(

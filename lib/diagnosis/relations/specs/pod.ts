@@ -52,7 +52,7 @@ const container = z.object({
 });
 
 function containerOf(raw: z.output<typeof container>, init: boolean): ContainerSpec {
-  const variables = raw.env.flatMap(({ name, value }): NamedValue[] => (value ? [[name, value]] : []));
+  const variables = raw.env.filter(({ value }) => value).map(({ name, value = "" }): NamedValue => [name, value]);
   return {
     name: raw.name,
     init: init && raw.restartPolicy !== "Always",

@@ -1,4 +1,5 @@
 // Reduces a container's variables and arguments to the hosts and ports in them.
+import { joined } from "../../../core/lists.ts";
 import { kindOfName } from "../../../core/text/credentials/names.ts";
 import type { AddressSetting, ContainerSpec } from "../../../intake/spec.ts";
 
@@ -16,9 +17,12 @@ const HOST_AND_PORT = /^([a-z][a-z0-9-]{0,62}(?:\.[a-z0-9-]{1,63}){0,6})\.?(?::(
 
 const portIn = (value = ""): number | undefined => (/^\d{1,5}$/.test(value) && Number(value)) || undefined;
 
+const mayBeAddress = ([setting, value]: NamedValue): boolean =>
+  (NETWORK_SCHEME.test(value) || NAMES_A_PEER.test(setting)) && !NOT_A_PEER.test(setting);
+
 function addressesIn([setting, value]: NamedValue, values: Map<string, string>): AddressSetting[] {
   const [, scheme = "", authority] = NETWORK_SCHEME.exec(value) ?? [];
-  if (NOT_A_PEER.test(setting) || (!scheme && (!NAMES_A_PEER.test(setting) || kindOfName(setting)))) return [];
+  if (!scheme && kindOfName(setting)) return [];
   // An unescaped slash in a password would make the user and password look like a host and port.
   if (authority !== undefined && value.lastIndexOf("@") > value.lastIndexOf(authority)) return [];
   const parts = (authority ?? value).split(/[, ]+/);
@@ -43,7 +47,10 @@ function flagsIn(args: string[]): NamedValue[] {
 }
 
 const numbersIn = (text: string): number[] =>
-  [...text.slice(0, LONGEST_VALUE).matchAll(/(?<![\w.])\d{2,5}(?![\w.])/g)].map(Number);
+  text
+    .slice(0, LONGEST_VALUE)
+    .match(/(?<![\w.])\d{2,5}(?![\w.])/g)
+    ?.map(Number) ?? [];
 
 export function readSettings(
   variables: NamedValue[],
@@ -52,9 +59,11 @@ export function readSettings(
   // Of a variable that is set twice, the container gets the last.
   const settings = [...new Map(variables), ...flagsIn(args)].filter(([, value]) => value.length <= LONGEST_VALUE);
   const values = new Map(settings);
-  const addresses = settings.flatMap((setting) => addressesIn(setting, values)).slice(0, MOST_KEPT);
+  const addresses = joined(settings.filter(mayBeAddress).map((one) => addressesIn(one, values))).slice(0, MOST_KEPT);
   const ofPeers = new Set(addresses.map(({ setting }) => setting));
-  const own = variables.filter(([name]) => !ofPeers.has(name) && !kindOfName(name)).map(([, value]) => value);
+  const own = variables
+    .filter(([name, value]) => /\d\d/.test(value) && !ofPeers.has(name) && !kindOfName(name))
+    .map(([, value]) => value);
   return {
     addresses,
     listensOn: portIn(values.get("PORT")),
