@@ -1,20 +1,18 @@
 import { sortedSet } from "../../core/lists.ts";
-import { capitalised, counted, number } from "../../core/text/words.ts";
+import { andMore, capitalised, counted } from "../../core/text/words.ts";
 import { UNNAMED_CLUSTER } from "../../intake/observation.ts";
+import type { RichText } from "../../notify/sinks/slack/blocks.ts";
 import {
   bold,
   clip,
   code,
-  type Inline,
   joined,
-  lines,
   MESSAGE_BUDGET,
   notification,
-  richText,
   type SlackBlock,
   sizeOf,
   smallPrint,
-  text,
+  textBlock,
   wordsOf,
 } from "../../notify/sinks/slack/blocks.ts";
 import type { SlackMessage } from "../../notify/sinks/slack/port.ts";
@@ -47,15 +45,10 @@ function whatHappened({ outcome, reason, action, runs }: RunReport): string {
 }
 
 /** A run with an aim is about its whole workload, unless its pod is what needs a person. */
-const place = ({ cluster, object, aim, workload, reason }: Run): Inline[] => [
+const place = ({ cluster, object, aim, workload, reason }: Run): RichText => [
   code(clip((aim && reason !== "pod-blocks" && workload) || targetName(object), 130)),
-  text(cluster === UNNAMED_CLUSTER ? "" : ` in ${clip(cluster, 60)}`),
+  cluster === UNNAMED_CLUSTER ? "" : ` in ${clip(cluster, 60)}`,
 ];
-
-function targets(runs: Run[]): Inline[] {
-  const rest = runs.length - MOST_NAMED;
-  return [...joined(runs.slice(0, MOST_NAMED).map(place), ", "), text(rest > 0 ? ` and ${number(rest)} more` : "")];
-}
 
 function approvers(reports: RunReport[]): object[] {
   const started = reports.flatMap(({ outcome, runs }) => (outcome === "started" ? runs : []));
@@ -67,34 +60,32 @@ function approvers(reports: RunReport[]): object[] {
 }
 
 /** What `resume` would do for these runs, which is not the same for all. */
-function whatNext(report: RunReport): Inline[] {
+function whatNext(report: RunReport): RichText {
   const { runbook, reason, runs } = report;
   const resume = code(`triage runbooks resume ${runbook}`);
   const all = (after: string): boolean => runs.every((run) => run.reason === reason && retryAfter(run) === after);
   if (!isAlarming(report)) {
     return all("wait")
-      ? [text("Nothing was changed, so it gets another turn later if the fault lasts. To give it one now: "), resume]
+      ? ["Nothing was changed, so it gets another turn later if the fault lasts. To give it one now: ", resume]
       : [];
   }
-  if (reason === "runbook-changed") return [text("Check what became of it by hand.")];
+  if (reason === "runbook-changed") return "Check what became of it by hand.";
   const stopped = "It starts nothing more in this incident.";
-  if (all("resume")) return [text(`${stopped} To try again: `), resume];
+  if (all("resume")) return [`${stopped} To try again: `, resume];
   const these = runs.length === 1 ? "this target, which needs" : "these targets, which need";
-  return [text(`${stopped} It will not act again on ${these} a person. To let it go on with any others: `), resume];
+  return [`${stopped} It will not act again on ${these} a person. To let it go on with any others: `, resume];
 }
 
 function blockOf(report: RunReport): SlackBlock {
   const { outcome, runbook, runs } = report;
   const [mark, lead] = LEADS[outcome] ?? ["🔧", outcome];
   const detail = runs.find((run) => run.outcome === outcome && run.reason === report.reason && run.detail)?.detail;
-  return richText(
-    lines(
-      [text(`${mark} `), bold(`${lead}: `), text("runbook "), code(runbook)],
-      targets(runs),
-      [text(whatHappened(report))],
-      detail ? [code(clip(detail, 300))] : [],
-      whatNext(report),
-    ),
+  return textBlock(
+    [`${mark} `, bold(`${lead}: `), "runbook ", code(runbook)],
+    [joined(runs.slice(0, MOST_NAMED).map(place), ", "), andMore(runs.length - MOST_NAMED)],
+    whatHappened(report),
+    detail && code(clip(detail, 300)),
+    whatNext(report),
   );
 }
 

@@ -10,18 +10,8 @@ import type { Offer } from "../../notify/notice.ts";
 import { coverageOf, placesOf } from "../../notify/policy/coverage.ts";
 import { isLive } from "../../notify/policy/views.ts";
 import type { Listing } from "../../notify/sinks/slack/answers.ts";
-import {
-  bold,
-  clip,
-  code,
-  date,
-  type Inline,
-  lines,
-  richText,
-  smallPrint,
-  text,
-  wordsOf,
-} from "../../notify/sinks/slack/blocks.ts";
+import type { RichText } from "../../notify/sinks/slack/blocks.ts";
+import { bold, clip, code, date, smallPrint, textBlock, wordsOf } from "../../notify/sinks/slack/blocks.ts";
 import { boldTitle } from "../../notify/sinks/slack/wording.ts";
 import type { ChannelView } from "../../notify/situation.ts";
 import { offersFor } from "../../runbooks/tell/offers.ts";
@@ -51,9 +41,9 @@ export function whatIsSnoozed(view: ChannelView, where = "this channel"): string
   return isPaged ? `${covers} It does not hold pages.` : covers;
 }
 
-function report({ catalogue }: ActingPorts, { situation, view }: InChannel, first: Inline[], note = ""): Listing {
+function report({ catalogue }: ActingPorts, { situation, view }: InChannel, first: RichText, note = ""): Listing {
   const title = summarize(situation.incident, view.members, catalogue)?.hint.title ?? [];
-  const head = [richText(lines(first, boldTitle(title), note ? [text(note)] : []))];
+  const head = [textBlock(first, boldTitle(title), note)];
   return { title: wordsOf(first), head, items: [], foot: () => [] };
 }
 
@@ -68,7 +58,7 @@ export async function acknowledgeAs(ports: ActingPorts, target: InChannel, user:
   const earlier = holdsOn(target.view, delivery.told).acknowledged;
   insist(await acknowledge(ports, requestOf(target, user)));
   const did = earlier ? `Already acknowledged by ${earlier.by}` : `Acknowledged by ${user}`;
-  return report(ports, target, [text(`👀 ${did} in ${delivery.channel}:`)]);
+  return report(ports, target, `👀 ${did} in ${delivery.channel}:`);
 }
 
 /** A `length` of 0 ends a snooze. */
@@ -76,16 +66,11 @@ export async function snoozeAs(ports: ActingPorts, target: InChannel, user: stri
   if (length > LONGEST_SNOOZE) throw new InputError("a snooze lasts at most 7 days; use a silence for longer");
   const { view } = target;
   const { channel } = view.delivery;
-  if (length === 0 && !view.snooze) return report(ports, target, [text(`This is not snoozed in ${channel}:`)]);
+  if (length === 0 && !view.snooze) return report(ports, target, `This is not snoozed in ${channel}:`);
   const until = ports.now() + length;
   insist(await snooze(ports, { ...requestOf(target, user), until }));
-  if (length === 0) return report(ports, target, [text(`🔔 ${user} ended the snooze in ${channel}:`)]);
-  return report(
-    ports,
-    target,
-    [text(`🔕 Snoozed by ${user} until `), date(until), text(":")],
-    whatIsSnoozed(view, channel),
-  );
+  if (length === 0) return report(ports, target, `🔔 ${user} ended the snooze in ${channel}:`);
+  return report(ports, target, [`🔕 Snoozed by ${user} until `, date(until), ":"], whatIsSnoozed(view, channel));
 }
 
 /** It stands for one runbook and exactly these targets, as a button does. */
@@ -100,22 +85,16 @@ export function offerListing(ports: ActingPorts, target: InChannel, offers: Offe
   const first = offers.length > 0 ? "Nothing is approved yet. This awaits approval:" : "Nothing awaits approval for:";
   const items = offers.flatMap((offer) => {
     const names = offer.targets.map(({ cluster, name, workload }) => clip(`${workload ?? name} in ${cluster}`, 200));
-    const blocks = [
-      richText(
-        lines(
-          [
-            bold(`${clip(offer.runbook, 63)}: ${clip(offer.label, 200)}`),
-            text(` · ${counted(names.length, "target")}`),
-          ],
-          [text("To approve: "), code(`${command} ${codeOf(offer)}`)],
-        ),
-      ),
-    ];
-    while (names.length > 0) blocks.push(richText(lines([text(names.splice(0, TARGETS_IN_BLOCK).join("\n"))])));
+    const heading = textBlock(
+      [bold(`${clip(offer.runbook, 63)}: ${clip(offer.label, 200)}`), ` · ${counted(names.length, "target")}`],
+      ["To approve: ", code(`${command} ${codeOf(offer)}`)],
+    );
+    const blocks = [heading];
+    while (names.length > 0) blocks.push(textBlock(names.splice(0, TARGETS_IN_BLOCK).join("\n")));
     return blocks;
   });
   const more = smallPrint(`There is more, which triage approve ${target.situation.incident} lists.`);
-  return { ...report(ports, target, [text(first)]), items, foot: (leftOut) => (leftOut > 0 ? [more] : []) };
+  return { ...report(ports, target, first), items, foot: (leftOut) => (leftOut > 0 ? [more] : []) };
 }
 
 export async function approveByCode(
@@ -132,6 +111,6 @@ export async function approveByCode(
   const result = await approveAs(ports, click);
   ports.log.info("an approval was asked for", { ...click, outcome: result.ok ? "approved" : result.code });
   if (!result.ok) throw new InputError(result.reason);
-  const first = [text(`Approved ${clip(offer.runbook, 63)} (${clip(offer.label, 200)}) for:`)];
+  const first = `Approved ${clip(offer.runbook, 63)} (${clip(offer.label, 200)}) for:`;
   return report(ports, target, first, howItGoes(incident, message !== undefined));
 }

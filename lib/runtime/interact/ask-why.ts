@@ -1,7 +1,7 @@
 import { withoutPodName } from "../../config/pod-names.ts";
 import { doubtsAbout, openParts } from "../../notify/coverage.ts";
 import type { Listing } from "../../notify/sinks/slack/answers.ts";
-import { clip, lines, richText, text } from "../../notify/sinks/slack/blocks.ts";
+import { clip, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import type { QuestionPorts } from "./ports.ts";
 import { explainNamed, isEmpty, type Question, type WhyExplained } from "./why/explain.ts";
 import { whyListing } from "./why/render.ts";
@@ -31,5 +31,5 @@ export async function askWhy(ports: QuestionPorts, question: Question): Promise<
 
 export function whyAnswerListing({ explanation, doubts }: WhyAnswer): Listing {
   const listing = whyListing(explanation);
-  return { ...listing, head: [...listing.head, ...doubts.map((doubt) => richText(lines([text(clip(doubt, 600))])))] };
+  return { ...listing, head: [...listing.head, ...doubts.map((doubt) => textBlock(clip(doubt, 600)))] };
 }

@@ -3,7 +3,7 @@ import type { Match } from "../../config/match-schema.ts";
 import { didYouMean } from "../../config/nearest.ts";
 import { withoutPodName } from "../../config/pod-names.ts";
 import { SEVERITIES } from "../../core/severity.ts";
-import { clip, code, lines, richText, type SlackBlock, text } from "../../notify/sinks/slack/blocks.ts";
+import { blockIfAny, clip, code, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import type { SlackMessage } from "../../notify/sinks/slack/port.ts";
 import type { SlashCommand } from "./interaction.ts";
 
@@ -138,9 +138,6 @@ export function parseCommand(typed: string): Parsed {
 
 export function renderUsage(verbs: Verb[], problem?: string): SlackMessage {
   const forms = verbs.flatMap((verb): readonly (readonly [string, string])[] => USAGE[verb]);
-  const blocks: SlackBlock[] = forms.map(([form, meaning]) =>
-    richText(lines([code(`/triage ${form}`)], [text(meaning)])),
-  );
-  const opening = problem ? [richText(lines([text(clip(problem, 300))]))] : [];
-  return { text: "How to use /triage", blocks: [...opening, ...blocks] };
+  const blocks = forms.map(([form, meaning]) => textBlock(code(`/triage ${form}`), meaning));
+  return { text: "How to use /triage", blocks: [...blockIfAny(problem && clip(problem, 300)), ...blocks] };
 }

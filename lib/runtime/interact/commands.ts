@@ -7,18 +7,8 @@ import type { Silence } from "../../notify/policy/silence.ts";
 import { silencesOf } from "../../notify/policy/silences.ts";
 import { endSilence, listSilences } from "../../notify/silences.ts";
 import { forSlack, type Listing } from "../../notify/sinks/slack/answers.ts";
-import {
-  bold,
-  clip,
-  code,
-  date,
-  type Inline,
-  lines,
-  notification,
-  richText,
-  smallPrint,
-  text,
-} from "../../notify/sinks/slack/blocks.ts";
+import type { RichText } from "../../notify/sinks/slack/blocks.ts";
+import { bold, clip, code, date, notification, smallPrint, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import type { PrivateReply } from "../../notify/sinks/slack/response-url.ts";
 import { acknowledgeAs, approveByCode, offerListing, offersOn, snoozeAs } from "./act.ts";
 import { askWhy, whyAnswerListing } from "./ask-why.ts";
@@ -44,20 +34,15 @@ async function configured(
   return channels.find((channel) => known !== undefined && sameChannel(channel, known));
 }
 
-const silenceRows = ({ match, from = 0, until, reason, owner, id }: Silence, now: number): Inline[][] => [
-  [
-    code(clip(describeMatch(match), 400)),
-    ...(from > now ? [text(" from "), date(from)] : []),
-    text(" until "),
-    date(until),
-  ],
-  [text(`${clip(reason, 300)} · ${owner ? `${clip(owner, 60)} · ` : ""}id `), code(id)],
+const silenceRows = ({ match, from = 0, until, reason, owner, id }: Silence, now: number): RichText[] => [
+  [code(clip(describeMatch(match), 400)), from > now && [" from ", date(from)], " until ", date(until)],
+  [`${clip(reason, 300)} · ${owner ? `${clip(owner, 60)} · ` : ""}id `, code(id)],
 ];
 
 /** The whole channel hears of a change in what it will be told. */
 function announce(words: string, notes: string[], silence: Silence, now: number): PrivateReply {
-  const said = notes.slice(0, MOST_NOTES).map((note) => [text(clip(note, 500))]);
-  const blocks = [richText(lines([bold(words)], ...said, ...silenceRows(silence, now)))];
+  const said = notes.slice(0, MOST_NOTES).map((note) => clip(note, 500));
+  const blocks = [textBlock(bold(words), ...said, ...silenceRows(silence, now))];
   return { message: { text: notification(words), blocks }, placement: "channel" };
 }
 
@@ -67,8 +52,8 @@ async function silencesIn(ports: InteractPorts, channel: string): Promise<Listin
     silences.length > 0 ? `${counted(silences.length, "silence")} in this channel` : "Nothing is silenced here.";
   return {
     title,
-    head: [richText(lines([bold(title)]))],
-    items: silences.map((silence) => richText(lines(...silenceRows(silence, ports.now())))),
+    head: [textBlock(bold(title))],
+    items: silences.map((silence) => textBlock(...silenceRows(silence, ports.now()))),
     foot: (leftOut) => (leftOut > 0 ? [smallPrint(`And ${leftOut} more, which triage silences lists.`)] : []),
   };
 }

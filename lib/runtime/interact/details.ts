@@ -3,11 +3,11 @@ import { capitalised, counted, number } from "../../core/text/words.ts";
 import type { Catalogue } from "../../diagnosis/causes/catalogue.ts";
 import type { Incident } from "../../incidents/incident.ts";
 import { thoseThatFit } from "../../notify/sinks/slack/answers.ts";
+import type { RichText } from "../../notify/sinks/slack/blocks.ts";
 import {
   bold,
   clip,
   code,
-  type Inline,
   joined,
   lines,
   notification,
@@ -19,6 +19,7 @@ import {
   sizeOf,
   smallPrint,
   text,
+  textBlock,
 } from "../../notify/sinks/slack/blocks.ts";
 import { detailsButton } from "../../notify/sinks/slack/controls.ts";
 import type { SlackMessage } from "../../notify/sinks/slack/port.ts";
@@ -30,16 +31,16 @@ import { type MemberRow, stepsFor } from "./members.ts";
 /** Two such commands, and all else in their row, fit on any page. */
 const LARGEST_COMMAND = 1200;
 
-function heading({ member, share, target, status, offered }: MemberRow): Inline[][] {
+function heading({ member, share, target, status, offered }: MemberRow): RichText[] {
   const facts = [
     status === "failing" ? member.severity : status,
     ...(share.workload && share.objects > 1 ? [`one of ${number(share.objects)}`] : []),
     ...(share.workload && share.occurrences > 0 ? [counted(share.occurrences, "time")] : []),
   ];
-  const names = [[bold(clip(member.cluster, 100))], [code(clip(targetName(target.object), 150))]];
+  const names = [bold(clip(member.cluster, 100)), code(clip(targetName(target.object), 150))];
   return [
-    joined([...names, [text(facts.join(" · "))]], " · "),
-    offered.length > 0 ? [text(`▶ Run covers this: ${clip(offered.join(", "), 130)}`)] : [],
+    joined([...names, facts.join(" · ")], " · "),
+    offered.length > 0 && `▶ Run covers this: ${clip(offered.join(", "), 130)}`,
   ];
 }
 
@@ -49,13 +50,10 @@ function* rowBlocks(rows: readonly MemberRow[], catalogue: Catalogue): Generator
   for (const row of rows) {
     const steps = stepsFor(row, catalogue);
     const paragraphs = steps.flatMap(({ role, text: words, command = "" }): Paragraph[] => [
-      lines([
-        bold(capitalised(role)),
-        ...(said.includes(plain(words)) ? [text(", as above:")] : [text(": "), ...phrase(words, 400)]),
-      ]),
+      lines([bold(capitalised(role)), said.includes(plain(words)) ? ", as above:" : [": ", phrase(words, 400)]]),
       canShow(command) && sizeOf(command) <= LARGEST_COMMAND
         ? preformatted(command)
-        : lines([text("(The command does not fit here.)", { italic: true })]),
+        : lines(text("(The command does not fit here.)", { italic: true })),
     ]);
     said = steps.map((step) => plain(step.text));
     yield richText(lines(...heading(row)), ...paragraphs);
@@ -69,7 +67,7 @@ export function renderDetails(
   from: number,
   catalogue: Catalogue,
 ): SlackMessage {
-  const head = [richText(lines(boldTitle(incident.hint.title)))];
+  const head = [textBlock(boldTitle(incident.hint.title))];
   const pageOf = (some: readonly MemberRow[]): SlackBlock[] => thoseThatFit(rowBlocks(some, catalogue), head);
   // The list may have shrunk since the button was made.
   const start = from < rows.length ? from : 0;

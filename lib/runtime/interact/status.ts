@@ -12,20 +12,9 @@ import { silencesOf } from "../../notify/policy/silences.ts";
 import { isLive, membersOf, seenFrom } from "../../notify/policy/views.ts";
 import { activeSilences } from "../../notify/silences.ts";
 import type { Listing } from "../../notify/sinks/slack/answers.ts";
-import {
-  bold,
-  clip,
-  code,
-  date,
-  type Inline,
-  joined,
-  lines,
-  richText,
-  type SlackBlock,
-  smallPrint,
-  text,
-} from "../../notify/sinks/slack/blocks.ts";
-import { boldTitle, clusterNames, markOf, workloadNames } from "../../notify/sinks/slack/wording.ts";
+import type { RichText } from "../../notify/sinks/slack/blocks.ts";
+import { bold, clip, code, date, type SlackBlock, smallPrint, textBlock } from "../../notify/sinks/slack/blocks.ts";
+import { boldTitle, clusterNames, markOf, whereLine } from "../../notify/sinks/slack/wording.ts";
 import { channelsConcerned, channelView, readSituation } from "../../notify/situation.ts";
 import { ALL_RUNBOOKS, runbookStore } from "../../runbooks/rows.ts";
 import type { QuestionPorts } from "./ports.ts";
@@ -89,21 +78,15 @@ export async function readStatus(ports: QuestionPorts, channel?: string): Promis
 
 function incidentBlock({ incident, standings }: OpenIncident, namesChannels: boolean): SlackBlock {
   const { severity, hint, activeClusters, firstSeen } = incident;
-  const workloads = workloadsNow(incident);
-  const standing = ({ channel, words, time }: IncidentStanding): Inline[] => [
-    text(`${namesChannels ? `${clip(channel, 80)}: ` : ""}${clip(words, 300)}${time ? " " : ""}`),
-    ...(time ? [date(time)] : []),
+  const standing = ({ channel, words, time }: IncidentStanding): RichText => [
+    `${namesChannels ? `${clip(channel, 80)}: ` : ""}${clip(words, 300)}${time ? " " : ""}`,
+    time ? date(time) : "",
   ];
-  const where = [text(clusterNames(activeClusters, activeClusters.length, 3))];
-  return richText(
-    lines(
-      [text(`${markOf("open", severity)} `), ...boldTitle(hint.title)],
-      joined(
-        [workloadNames(workloads, workloads.length, 1), where, [text("since "), date(firstSeen)], [code(incident.id)]],
-        " · ",
-      ),
-      ...standings.filter(({ reason }) => namesChannels || reason !== "posted").map(standing),
-    ),
+  const where = clusterNames(activeClusters, activeClusters.length, 3);
+  return textBlock(
+    [`${markOf("open", severity)} `, boldTitle(hint.title)],
+    whereLine(workloadsNow(incident), where, ["since ", date(firstSeen)], code(incident.id)),
+    ...standings.filter(({ reason }) => namesChannels || reason !== "posted").map(standing),
   );
 }
 
@@ -120,7 +103,7 @@ export function statusListing({ channel, open, clusters, silences, paused, never
   ]);
   return {
     title,
-    head: [richText(lines([bold(title)], [text(fleet)]))],
+    head: [textBlock(bold(title), fleet)],
     items: open.map((one) => incidentBlock(one, channel === undefined)),
     foot: (leftOut) => (leftOut > 0 ? [smallPrint(`And ${number(leftOut)} more, which triage status lists.`)] : []),
   };

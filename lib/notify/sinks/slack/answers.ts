@@ -1,4 +1,4 @@
-import { clip, lines, MESSAGE_BUDGET, notification, richText, type SlackBlock, sizeOf, text } from "./blocks.ts";
+import { clip, MESSAGE_BUDGET, notification, type SlackBlock, sizeOf, textBlock } from "./blocks.ts";
 import type { SlackMessage } from "./port.ts";
 
 const MOST_BLOCKS = 45;
@@ -16,7 +16,7 @@ export interface Listing {
 
 export const saying = (words: string): SlackMessage => ({
   text: notification(words),
-  blocks: [richText(lines([text(clip(words, 1000))]))],
+  blocks: [textBlock(clip(words, 1000))],
 });
 
 /** The first blocks that one message has room for, after `head`. */

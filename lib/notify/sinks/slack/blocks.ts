@@ -4,7 +4,6 @@ import type { Phrase } from "../../../core/text/hint.ts";
 export interface Style {
   bold?: boolean;
   italic?: boolean;
-  strike?: boolean;
   code?: boolean;
 }
 
@@ -13,8 +12,11 @@ export type Inline =
   | { type: "link"; url: string; text: string }
   | { type: "date"; timestamp: number; format: string; fallback: string };
 
+/** Words as they are written here. A string is plain text, lists are flattened, and what is absent is left out. */
+export type RichText = Inline | string | false | undefined | RichText[];
+
 export interface Paragraph {
-  type: "rich_text_section" | "rich_text_preformatted" | "rich_text_quote";
+  type: "rich_text_section" | "rich_text_preformatted";
   elements: Inline[];
 }
 
@@ -84,29 +86,44 @@ export function date(time: number): Inline {
   };
 }
 
+function inlinesOf(words: RichText): Inline[] {
+  if (Array.isArray(words)) return words.flatMap(inlinesOf);
+  const inline = typeof words === "string" ? text(words) : words;
+  // Slack refuses an empty text element.
+  return !inline || (inline.type === "text" && inline.text === "") ? [] : [inline];
+}
+
 /** The groups that are not empty, with a separator between them. */
-export const joined = (groups: Inline[][], separator: string): Inline[] =>
-  groups.filter((group) => group.length > 0).flatMap((group, index) => (index ? [text(separator), ...group] : group));
+export const joined = (groups: RichText[], separator: string): Inline[] =>
+  groups
+    .map(inlinesOf)
+    .filter((group) => group.length > 0)
+    .flatMap((group, index) => (index ? [text(separator), ...group] : group));
 
-/** Slack refuses an empty text element. */
-const paragraph = (type: Paragraph["type"], inlines: Inline[]): Paragraph => ({
-  type,
-  elements: inlines.filter((inline) => inline.type !== "text" || inline.text !== ""),
+export const lines = (...rows: RichText[]): Paragraph => ({ type: "rich_text_section", elements: joined(rows, "\n") });
+export const preformatted = (value: string): Paragraph => ({
+  type: "rich_text_preformatted",
+  elements: inlinesOf(value),
 });
-
-export const lines = (...rows: Inline[][]): Paragraph => paragraph("rich_text_section", joined(rows, "\n"));
-export const preformatted = (value: string): Paragraph => paragraph("rich_text_preformatted", [text(value)]);
 
 export const richText = (...paragraphs: Paragraph[]): SlackBlock => ({
   type: "rich_text",
   elements: paragraphs.filter(({ elements }) => elements.length > 0),
 });
 
+export const textBlock = (...rows: RichText[]): SlackBlock => richText(lines(...rows));
+
+/** No block if every row is empty. */
+export const blockIfAny = (...rows: RichText[]): SlackBlock[] =>
+  inlinesOf(rows).length > 0 ? [textBlock(...rows)] : [];
+
 export const plainText = (value: string): PlainText => ({ type: "plain_text", text: value, emoji: false });
 export const smallPrint = (value: string): SlackBlock => ({ type: "context", elements: [plainText(value)] });
 
-export const wordsOf = (inlines: Inline[]): string =>
-  inlines.map((inline) => (inline.type === "date" ? inline.fallback : inline.text)).join("");
+export const wordsOf = (words: RichText): string =>
+  inlinesOf(words)
+    .map((inline) => (inline.type === "date" ? inline.fallback : inline.text))
+    .join("");
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 

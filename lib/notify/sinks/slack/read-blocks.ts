@@ -1,19 +1,13 @@
-import type { Control, Inline, Paragraph, SlackBlock } from "./blocks.ts";
+import type { Control, Inline, SlackBlock } from "./blocks.ts";
 import { mentionsAsText } from "./mentions.ts";
 import type { SlackMessage } from "./port.ts";
 
 export interface ShownParagraph {
-  kind: "prose" | "command" | "quote" | "small" | "controls";
+  kind: "prose" | "command" | "small" | "controls";
   /** For controls, their labels. */
   inlines: Inline[];
   controls?: Control[];
 }
-
-const KINDS: Record<Paragraph["type"], ShownParagraph["kind"]> = {
-  rich_text_section: "prose",
-  rich_text_preformatted: "command",
-  rich_text_quote: "quote",
-};
 
 export const labelOf = (control: Control): string =>
   control.type === "button" ? control.text.text : `${control.placeholder.text} ▾`;
@@ -21,7 +15,10 @@ export const labelOf = (control: Control): string =>
 function paragraphsOf(block: SlackBlock): ShownParagraph[] {
   switch (block.type) {
     case "rich_text":
-      return block.elements.map(({ type, elements }) => ({ kind: KINDS[type], inlines: elements }));
+      return block.elements.map(({ type, elements }) => ({
+        kind: type === "rich_text_section" ? "prose" : "command",
+        inlines: elements,
+      }));
     case "context":
       return block.elements.map(({ text }) => ({ kind: "small", inlines: [{ type: "text", text }] }));
     case "section":

@@ -8,13 +8,11 @@ const STYLE_TAGS: [keyof Style, string][] = [
   ["code", "code"],
   ["bold", "strong"],
   ["italic", "em"],
-  ["strike", "s"],
 ];
 
 const WRAPPERS: Record<ShownParagraph["kind"], (html: string) => string> = {
   prose: (html) => `<p>${html}</p>`,
   command: (html) => `<pre>${html}</pre>`,
-  quote: (html) => `<blockquote>${html}</blockquote>`,
   small: (html) => `<p><small>${html}</small></p>`,
   controls: (html) => `<p class="controls">${html}</p>`,
 };

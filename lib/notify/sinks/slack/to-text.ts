@@ -1,14 +1,6 @@
 import type { Inline } from "./blocks.ts";
 import type { SlackMessage } from "./port.ts";
-import { readBlocks, type ShownParagraph } from "./read-blocks.ts";
-
-const PREFIXES: Record<ShownParagraph["kind"], string> = {
-  prose: "",
-  command: "    ",
-  quote: "> ",
-  small: "",
-  controls: "",
-};
+import { readBlocks } from "./read-blocks.ts";
 
 function inlineText(inline: Inline): string {
   if (inline.type === "date") return inline.fallback;
@@ -20,7 +12,7 @@ export function messageToText(message: SlackMessage): string {
   return readBlocks(message)
     .flatMap(({ kind, inlines }) => {
       const rows = inlines.map(inlineText).join("").split("\n");
-      return rows.map((row) => PREFIXES[kind] + row.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "));
+      return rows.map((row) => (kind === "command" ? "    " : "") + row.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "));
     })
     .join("\n");
 }

@@ -4,7 +4,8 @@ import { andMore, counted, number, sentence } from "../../../core/text/words.ts"
 import type { IncidentStatus } from "../../../incidents/incident.ts";
 import { UNNAMED_CLUSTER } from "../../../intake/observation.ts";
 import type { IncidentNotice } from "../../notice.ts";
-import { clip, code, type Inline, joined, phrase, text, wordsOf } from "./blocks.ts";
+import type { RichText } from "./blocks.ts";
+import { clip, code, type Inline, joined, phrase, wordsOf } from "./blocks.ts";
 
 const MARKS: Record<Severity | "resolved" | "quiet", string> = {
   critical: "🔴",
@@ -36,10 +37,14 @@ export function clusterNames(clusters: string[], total = clusters.length, atMost
   return few.length > 0 ? few.join(", ") + andMore(total - few.length) : "";
 }
 
-export function workloadNames(workloads: string[], total = workloads.length, atMost = 3): Inline[] {
-  const few = firstFew(workloads, atMost).map((name) => [code(name)]);
-  return few.length > 0 ? [...joined(few, ", "), text(andMore(total - few.length))] : [];
+export function workloadNames(workloads: string[], total = workloads.length, atMost = 3): RichText {
+  const few = firstFew(workloads, atMost).map(code);
+  return few.length > 0 && [joined(few, ", "), andMore(total - few.length)];
 }
+
+/** A list's line for where an incident is: its first workload, and then these words. */
+export const whereLine = (workloads: string[], ...rest: RichText[]): RichText =>
+  joined([workloadNames(workloads, workloads.length, 1), ...rest], " · ");
 
 /** "2 of 100 clusters: a, b": those still affected, or all that were once the incident has closed. */
 export function reach({ incident, fleetSize }: IncidentNotice): string {

@@ -1,22 +1,26 @@
 import type { Phrase } from "../../../core/text/hint.ts";
 
+/** The steps that a chain may have, each with its label. */
+export const STEPS = {
+  seen: "Seen",
+  classified: "Classified as",
+  folded: "Folded into",
+  settling: "Waiting",
+  "not-settling": "Not told",
+  opened: "Open",
+  ended: "Ended",
+  silenced: "Silenced by",
+  routed: "Routed to",
+  paged: "Pager",
+  ticket: "Ticket",
+  teams: "Teams",
+  held: "Held",
+  runbook: "Runbook",
+};
+
 /** One decision on the way from a cluster's report to a person. */
 export interface Link {
-  step:
-    | "seen"
-    | "classified"
-    | "folded"
-    | "settling"
-    | "not-settling"
-    | "opened"
-    | "ended"
-    | "silenced"
-    | "routed"
-    | "paged"
-    | "ticket"
-    | "teams"
-    | "held"
-    | "runbook";
+  step: keyof typeof STEPS;
   /** Its name, for a script: an Event's reason, a cause, a finding's or a run's reason, a silence's id, a standing. */
   reason: string;
   /** They lead up to `time`, if there is one. */

@@ -2,73 +2,49 @@ import { plain } from "../../../core/text/hint.ts";
 import { counted, number, sentence } from "../../../core/text/words.ts";
 import { isoOrNull } from "../../../core/time.ts";
 import type { Listing } from "../../../notify/sinks/slack/answers.ts";
+import type { RichText } from "../../../notify/sinks/slack/blocks.ts";
 import {
+  blockIfAny,
   bold,
   clip,
   code,
   date,
-  type Inline,
-  lines,
   phrase,
-  richText,
   type SlackBlock,
-  text,
+  textBlock,
   wordsOf,
 } from "../../../notify/sinks/slack/blocks.ts";
 import type { WhyExplained } from "./explain.ts";
 import type { Chain, Link } from "./link.ts";
+import { STEPS } from "./link.ts";
 import { countWith, verdictOf } from "./verdict.ts";
 
-const LABELS: Record<Link["step"], string> = {
-  seen: "Seen",
-  classified: "Classified as",
-  folded: "Folded into",
-  settling: "Waiting",
-  "not-settling": "Not told",
-  opened: "Open",
-  ended: "Ended",
-  silenced: "Silenced by",
-  routed: "Routed to",
-  paged: "Pager",
-  ticket: "Ticket",
-  teams: "Teams",
-  held: "Held",
-  runbook: "Runbook",
-};
-
+const SILENT = " is silent or far behind, so nothing new is known of it. It was last heard from ";
 const NOTHING =
   "No warning or failing state of it is on record from the last day. Routine events are not kept. Check the name, that its cluster reports (triage clusters), and what could not be read (triage rejected).";
 
-const linkRow = ({ step, words, time }: Link): Inline[] => [
-  bold(`${LABELS[step]}: `),
-  ...phrase(words, 450),
-  ...(time === undefined ? [] : [text(" "), date(time)]),
+const linkRow = ({ step, words, time }: Link): RichText => [
+  bold(`${STEPS[step]}: `),
+  phrase(words, 450),
+  time !== undefined && [" ", date(time)],
 ];
 
-function verdictRow(chain: Chain): Inline[] {
+function verdictRow(chain: Chain): RichText {
   const { words, time, after = "" } = verdictOf(chain);
-  return [text(clip(words, 450)), ...(time === undefined ? [] : [text(" "), date(time)]), text(`${after}.`)];
+  return [clip(words, 450), time !== undefined && [" ", date(time)], `${after}.`];
 }
 
 const chainBlock = ({ cluster, links }: Chain): SlackBlock =>
-  richText(lines([bold(`▸ ${clip(cluster, 100)}`)], ...links.map(linkRow)));
+  textBlock(bold(`▸ ${clip(cluster, 100)}`), ...links.map(linkRow));
 
 /** A cluster has too many chains to spell out. */
 const briefBlock = (chain: Chain): SlackBlock =>
-  richText(
-    lines([bold(`▸ ${clip(chain.about, 200)}`), text(" · "), code(chain.cause), text(": "), ...verdictRow(chain)]),
-  );
+  textBlock([bold(`▸ ${clip(chain.about, 200)}`), " · ", code(chain.cause), ": ", verdictRow(chain)]);
 
-function clusterAnswer({ subject, reporting, chains, elsewhere }: WhyExplained): Inline[] {
+function clusterAnswer({ subject, reporting, chains, elsewhere }: WhyExplained): RichText {
   const name = code(clip(subject.name, 100));
-  if (!reporting && chains.length === 0) return [name, text(" has never been heard from, or was retired.")];
-  if (reporting?.silence)
-    return [
-      name,
-      text(" is silent or far behind, so nothing new is known of it. It was last heard from "),
-      date(reporting.heardAt),
-      text("."),
-    ];
+  if (!reporting && chains.length === 0) return [name, " has never been heard from, or was retired."];
+  if (reporting?.silence) return [name, SILENT, date(reporting.heardAt), "."];
   const some = (step: Link["step"], words: string): string =>
     countWith(chains, step) > 0 ? `${number(countWith(chains, step))} ${words}` : "";
   const open = countWith(chains, "opened");
@@ -79,32 +55,27 @@ function clusterAnswer({ subject, reporting, chains, elsewhere }: WhyExplained):
     some("ended", "ended"),
   ];
   const heard = reporting?.feed
-    ? [text(" Its last heartbeat came "), date(reporting.heardAt), text(".")]
-    : [text(" No agent reports from it.")];
-  return [name, text(`: ${sentence(counts, ", ")}.`), ...heard];
+    ? [" Its last heartbeat came ", date(reporting.heardAt), "."]
+    : " No agent reports from it.";
+  return [name, `: ${sentence(counts, ", ")}.`, heard];
 }
 
 /** The one line that answers the question. */
-function answerRow(explanation: WhyExplained): Inline[] {
+function answerRow(explanation: WhyExplained): RichText {
   const { subject, cluster, chains, elsewhere, unread } = explanation;
   if (subject.kind === "cluster") return clusterAnswer(explanation);
   const [first] = chains;
   const where = first?.cluster ?? cluster;
   const name = [
-    text(subject.kind === "node" ? "node " : ""),
+    subject.kind === "node" ? "node " : "",
     code(clip(subject.name, 320)),
-    text(where ? ` in ${clip(where, 100)}` : ""),
+    where ? ` in ${clip(where, 100)}` : "",
   ];
   if (first)
-    return [
-      ...name,
-      text(": "),
-      ...verdictRow(first),
-      text(chains.length > 1 ? ` ${number(chains.length - 1)} more below.` : ""),
-    ];
+    return [name, ": ", verdictRow(first), chains.length > 1 ? ` ${number(chains.length - 1)} more below.` : ""];
   const others = clip(elsewhere.join(", "), 300);
-  if (others) return [bold("What was seen of "), ...name, text(` is routed to ${others}, and not here. Ask there.`)];
-  return [bold(unread > 0 ? "Nothing recent was found for " : "Nothing was seen of "), ...name];
+  if (others) return [bold("What was seen of "), name, ` is routed to ${others}, and not here. Ask there.`];
+  return [bold(unread > 0 ? "Nothing recent was found for " : "Nothing was seen of "), name];
 }
 
 function noteOn({ subject, chains, elsewhere, unread }: WhyExplained): string {
@@ -124,12 +95,9 @@ export function whyListing(explanation: WhyExplained): Listing {
   const [answer, note] = [answerRow(explanation), noteOn(explanation)];
   return {
     title: wordsOf(answer),
-    head: [richText(lines(answer, note ? [text(note)] : []))],
+    head: [textBlock(answer, note)],
     items: chains.map(subject.kind === "cluster" ? briefBlock : chainBlock),
-    foot(leftOut) {
-      const rest = restOf(explanation, leftOut);
-      return rest ? [richText(lines([text(rest)]))] : [];
-    },
+    foot: (leftOut) => blockIfAny(restOf(explanation, leftOut)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { alertsBeside, truncationWords } from "../../../../incidents/alerts.ts";
 import type { Incident } from "../../../../incidents/incident.ts";
-import { bold, clip, code, type Inline, lines, richText, type SlackBlock, sizeOf, text } from "../blocks.ts";
+import { blockIfAny, bold, clip, code, type Inline, type SlackBlock, sizeOf, text } from "../blocks.ts";
 
 /** They must leave room for the fix and the buttons. */
 const WORDS_BUDGET = 900;
@@ -18,11 +18,6 @@ export function alertBlocks(incident: Incident): SlackBlock[] {
       ...(runbook ? [text(" · "), runbookLink(runbook)] : []),
     ]);
   while (sizeOf(inWords) > WORDS_BUDGET) inWords.pop();
-  const truncation = truncationWords(incident);
-  const rows = [
-    ...(alerts.length > 0 ? [[bold("Alerts: "), text(clip(alerts.map(({ name }) => name).join(", "), 350))]] : []),
-    ...inWords,
-    ...(truncation ? [[text(truncation)]] : []),
-  ];
-  return rows.length > 0 ? [richText(lines(...rows))] : [];
+  const names = alerts.map(({ name }) => name).join(", ");
+  return blockIfAny(names && [bold("Alerts: "), clip(names, 350)], ...inWords, truncationWords(incident));
 }

@@ -3,11 +3,11 @@ import { capitalised, counted, number, sentence } from "../../../../core/text/wo
 import { type Incident, workloadsNow } from "../../../../incidents/incident.ts";
 import type { UnknownWarning } from "../../../../incidents/noise.ts";
 import type { DigestNotice } from "../../../notice.ts";
+import type { Paragraph } from "../blocks.ts";
 import {
   bold,
   clip,
   code,
-  joined,
   lines,
   MESSAGE_BUDGET,
   notification,
@@ -17,10 +17,10 @@ import {
   type SlackBlock,
   sizeOf,
   smallPrint,
-  text,
+  textBlock,
 } from "../blocks.ts";
 import type { SlackMessage } from "../port.ts";
-import { clusterNames, markOf, workloadNames } from "../wording.ts";
+import { clusterNames, markOf, whereLine } from "../wording.ts";
 import { age } from "./nudges.ts";
 import { canShow } from "./steps.ts";
 
@@ -31,38 +31,27 @@ const ROOM_FOR_FOOTER = 300;
 const howOften = ({ occurrences, clusters }: { occurrences: number; clusters: number }): string =>
   ` · ${counted(occurrences, "time")}${clusters > 1 ? ` in ${counted(clusters, "cluster")}` : ""}`;
 
-function openBlock({ incident, standing }: DigestNotice["open"][number], now: number): SlackBlock {
-  const { severity, hint, activeClusters, openedAt } = incident;
-  const workloads = workloadsNow(incident);
-  const about = sentence([clusterNames(activeClusters, activeClusters.length, 2), standing ?? ""]);
-  return richText(
-    lines(
-      [text(`${markOf("open", severity)} `), bold(`${age(now - openedAt)}: `), ...phrase(hint.title, 200)],
-      joined([workloadNames(workloads, workloads.length, 1), about ? [text(about)] : []], " · "),
-    ),
+function incidentLines(incident: Incident, now: number, standing = ""): Paragraph {
+  const { status, severity, hint, clusters, activeClusters, openedAt, closedAt = now } = incident;
+  const where = status === "open" ? activeClusters : clusters;
+  const lead = status === "open" ? age(now - openedAt) : `${capitalised(status)} after ${age(closedAt - openedAt)}`;
+  return lines(
+    [`${markOf(status, severity)} `, bold(`${lead}: `), phrase(hint.title, 200)],
+    whereLine(workloadsNow(incident), sentence([clusterNames(where, where.length, 2), standing])),
   );
 }
 
 function digestOnlyBlock(incident: Incident, now: number): SlackBlock {
-  const { status, severity, hint, clusters, activeClusters, openedAt, closedAt = now, example } = incident;
-  const isOpen = status === "open";
-  const [where, workloads] = [isOpen ? activeClusters : clusters, workloadsNow(incident)];
-  const lead = isOpen ? age(now - openedAt) : `${capitalised(status)} after ${age(closedAt - openedAt)}`;
-  const names = clusterNames(where, where.length, 2);
-  const command = isOpen && example.active ? hint.steps.find((step) => step.command)?.command : undefined;
-  return richText(
-    lines(
-      [text(`${markOf(status, severity)} `), bold(`${lead}: `), ...phrase(hint.title, 200)],
-      joined([workloadNames(workloads, workloads.length, 1), names ? [text(names)] : []], " · "),
-    ),
-    ...(command && command.length <= LONGEST_COMMAND && canShow(command) ? [preformatted(command)] : []),
-  );
+  const { status, hint, example } = incident;
+  const command = status === "open" && example.active && hint.steps.find((step) => step.command)?.command;
+  const fits = command && command.length <= LONGEST_COMMAND && canShow(command);
+  return richText(incidentLines(incident, now), preformatted(fits ? command : ""));
 }
 
 /** Nothing else tells of these, so they have the first claim on the room. */
 function digestOnlyBlocks({ digestOnly = [], at }: DigestNotice, room: number): SlackBlock[] {
   if (digestOnly.length === 0) return [];
-  const blocks = [richText(lines([bold("Sent only to this digest")]))];
+  const blocks = [textBlock(bold("Sent only to this digest"))];
   for (const incident of digestOnly.slice(0, MOST_OPEN)) {
     const block = digestOnlyBlock(incident, at);
     if (sizeOf([blocks, block]) > room - ROOM_FOR_FOOTER) break;
@@ -91,31 +80,27 @@ function ruleFor({ reason, kind }: UnknownWarning): string {
   ].join("\n");
 }
 
-function noiseBlocks({ noisiest, unknown }: DigestNotice): SlackBlock[] {
-  const blocks: SlackBlock[] = [];
-  if (noisiest.length > 0) {
-    const rows = noisiest.map((entry) => [code(clip(entry.workload, 100)), text(howOften(entry))]);
-    blocks.push(richText(lines([bold("Noisiest workloads")], ...rows)));
-  }
+function noisiestBlocks({ noisiest }: DigestNotice): SlackBlock[] {
+  const rows = noisiest.map((entry) => [code(clip(entry.workload, 100)), howOften(entry)]);
+  return rows.length > 0 ? [textBlock(bold("Noisiest workloads"), ...rows)] : [];
+}
+
+function unknownBlocks({ unknown }: DigestNotice): SlackBlock[] {
   const [commonest] = unknown;
-  if (commonest) {
-    const rows = unknown.map((entry) => [
-      code(clip(entry.reason, 80)),
-      text(sentence([howOften(entry), clip(maskCredentials(entry.message), 120)], ": ")),
-    ]);
-    const advice = [text("To give the first a cause and a fix, start from this in triage.yaml:")];
-    blocks.push(
-      richText(lines([bold("Warnings with no known cause")], ...rows, advice), preformatted(ruleFor(commonest))),
-    );
-  }
-  return blocks;
+  if (!commonest) return [];
+  const rows = unknown.map((entry) => [
+    code(clip(entry.reason, 80)),
+    sentence([howOften(entry), clip(maskCredentials(entry.message), 120)], ": "),
+  ]);
+  const advice = "To give the first a cause and a fix, start from this in triage.yaml:";
+  return [richText(lines(bold("Warnings with no known cause"), ...rows, advice), preformatted(ruleFor(commonest)))];
 }
 
 function neverReportedBlocks({ neverReported = [] }: DigestNotice): SlackBlock[] {
   if (neverReported.length === 0) return [];
   const heading = bold(`${counted(neverReported.length, "cluster")} enrolled but never reported`);
-  const advice = text("Nothing is known of what is wrong there. The command triage clusters lists them.");
-  return [richText(lines([heading], [text(clusterNames(neverReported))], [advice]))];
+  const advice = "Nothing is known of what is wrong there. The command triage clusters lists them.";
+  return [textBlock(heading, clusterNames(neverReported), advice)];
 }
 
 export function renderDigest(notice: DigestNotice): SlackMessage {
@@ -126,25 +111,20 @@ export function renderDigest(notice: DigestNotice): SlackMessage {
   const absent = neverReported.length > 0 ? `${counted(neverReported.length, "cluster")} never reported` : "";
   const allClear = absent || (silenced > 0 ? "all that is open is silenced" : "nothing needs attention");
   const heading = `Daily digest: ${oldest ? `${counted(stillOpen, "incident")} still open` : allClear}`;
-  const noise = [...neverReportedBlocks(notice), ...noiseBlocks(notice)];
+  const noise = [...neverReportedBlocks(notice), ...noisiestBlocks(notice), ...unknownBlocks(notice)];
   const untold = digestOnlyBlocks(notice, (MESSAGE_BUDGET - sizeOf(noise)) * (open.length > 0 ? 0.6 : 0.9));
   const message = {
     text: notification(sentence([heading, oldest ? `the oldest for ${age(at - oldest.openedAt)}` : ""], ", ")),
-    blocks: [richText(lines([bold(heading)]))],
+    blocks: [textBlock(bold(heading))],
   };
-  for (const entry of open.slice(0, MOST_OPEN)) {
-    const block = openBlock(entry, at);
+  for (const { incident, standing } of open.slice(0, MOST_OPEN)) {
+    const block = richText(incidentLines(incident, at, standing));
     if (sizeOf([message, block, untold, noise]) > MESSAGE_BUDGET - ROOM_FOR_FOOTER) break;
     message.blocks.push(block);
   }
   const unlisted = open.length - (message.blocks.length - 1);
-  const footer = sentence(
-    [
-      unlisted > 0 ? `And ${number(unlisted)} newer.` : "",
-      silenced > 0 ? `Open but silenced: ${number(silenced)}.` : "",
-    ],
-    " ",
-  );
+  const newer = unlisted > 0 ? `And ${number(unlisted)} newer.` : "";
+  const footer = sentence([newer, silenced > 0 ? `Open but silenced: ${number(silenced)}.` : ""], " ");
   message.blocks.push(...(footer ? [smallPrint(footer)] : []), ...untold, ...noise);
   return message;
 }

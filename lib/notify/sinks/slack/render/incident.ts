@@ -4,21 +4,22 @@ import { ANY_ALERT } from "../../../../diagnosis/alerts/known.ts";
 import { affectedWords } from "../../../../incidents/affected-words.ts";
 import { type Incident, workloadsNow } from "../../../../incidents/incident.ts";
 import type { IncidentNotice } from "../../../notice.ts";
+import type { RichText } from "../blocks.ts";
 import {
+  blockIfAny,
   bold,
   clip,
   date,
   type Inline,
   joined,
-  lines,
   MESSAGE_BUDGET,
   notification,
   phrase,
-  richText,
   type SlackBlock,
   sizeOf,
   smallPrint,
   text,
+  textBlock,
   wordsOf,
 } from "../blocks.ts";
 import { controlsOf } from "../controls.ts";
@@ -36,22 +37,20 @@ function openMessage(notice: IncidentNotice): SlackMessage {
   const { incident } = notice;
   const { hint } = incident;
   const where = reach(notice);
-  const head = richText(
-    lines(
-      [text(`${markOf("open", incident.severity)} `), ...boldTitle(hint.title), text(` · ${incident.severity}`)],
-      workloadNames(workloadsNow(incident)),
-      where ? [bold(where)] : [],
-      objects(incident),
-      joined([tally(incident), readiness(incident)], " · "),
-      notice.flapping ? [bold("Flapping: "), text(FLAPPING)] : [],
-      alsoExplains(incident),
-      incident.change ? [bold("Changed: "), ...phrase(incident.change.words, 500)] : [],
-      ...insights(notice),
-    ),
+  const head = textBlock(
+    [`${markOf("open", incident.severity)} `, boldTitle(hint.title), ` · ${incident.severity}`],
+    workloadNames(workloadsNow(incident)),
+    where && bold(where),
+    affectedWords(incident, 5),
+    joined([tally(incident), readiness(incident)], " · "),
+    notice.flapping && [bold("Flapping: "), FLAPPING],
+    alsoExplains(incident),
+    incident.change && [bold("Changed: "), phrase(incident.change.words, 500)],
+    ...insights(notice),
   );
   const message = {
     text: summary(capitalised(incident.severity), notice),
-    blocks: [head, richText(lines([bold("Why: "), ...phrase(hint.why, 600)])), ...alertBlocks(incident)],
+    blocks: [head, textBlock([bold("Why: "), phrase(hint.why, 600)]), ...alertBlocks(incident)],
   };
   const foot = [...standing(notice), ...waitBlocks(notice.waits), controlsOf(notice)];
   const room = (): number => MESSAGE_BUDGET - sizeOf(message) - sizeOf(foot);
@@ -74,23 +73,17 @@ function insights(notice: IncidentNotice): Inline[][] {
 
 /** What people have said about it, just above the buttons that they said it with. */
 function standing({ acknowledged, snoozed, silenced }: IncidentNotice): SlackBlock[] {
-  const rows = [
-    acknowledged && [
-      text("👀 "),
-      bold("Acknowledged"),
-      text(` by ${clip(acknowledged.by, 60)}, `),
-      date(acknowledged.at),
-    ],
-    snoozed && [text("🔕 "), bold("Snoozed"), text(` by ${clip(snoozed.by, 60)} until `), date(snoozed.until)],
+  return blockIfAny(
+    acknowledged && ["👀 ", bold("Acknowledged"), ` by ${clip(acknowledged.by, 60)}, `, date(acknowledged.at)],
+    snoozed && ["🔕 ", bold("Snoozed"), ` by ${clip(snoozed.by, 60)} until `, date(snoozed.until)],
     silenced && [
-      text("🔕 "),
+      "🔕 ",
       bold("Silenced"),
-      text(`${silenced.by ? ` by ${clip(silenced.by, 60)}` : ""} until `),
+      `${silenced.by ? ` by ${clip(silenced.by, 60)}` : ""} until `,
       date(silenced.until),
-      text(`: ${clip(silenced.reason, 150)}`),
+      `: ${clip(silenced.reason, 150)}`,
     ],
-  ].filter((row) => row !== undefined);
-  return rows.length > 0 ? [richText(lines(...rows))] : [];
+  );
 }
 
 function closedMessage(notice: IncidentNotice): SlackMessage {
@@ -98,25 +91,14 @@ function closedMessage(notice: IncidentNotice): SlackMessage {
   const word = capitalised(incident.status);
   const where = reach(notice);
   const end = incident.status === "resolved" ? (incident.closedAt ?? incident.lastSeen) : incident.lastSeen;
-  const block = richText(
-    lines(
-      [
-        text(`${markOf(incident.status, incident.severity)} `),
-        bold(`${word}: `),
-        ...phrase(incident.hint.title, 300),
-        text(` · was ${incident.severity}`),
-      ],
-      joined([workloadNames(incident.workloads), where ? [text(`was in ${where}`)] : []], " · "),
-      objects(incident),
-      [
-        text(incident.occurrences > 0 ? `${counted(incident.occurrences, "time")} from ` : "From "),
-        date(incident.firstSeen),
-        text(" to "),
-        date(end),
-      ],
-      incident.status === "quiet" ? [text(NO_PROOF)] : [],
-      notice.flapping ? [bold("Flapping: "), text(FLAPPING)] : [],
-    ),
+  const { status, severity, hint, occurrences, firstSeen } = incident;
+  const block = textBlock(
+    [`${markOf(status, severity)} `, bold(`${word}: `), phrase(hint.title, 300), ` · was ${severity}`],
+    joined([workloadNames(incident.workloads), where && `was in ${where}`], " · "),
+    affectedWords(incident, 5),
+    [occurrences > 0 ? `${counted(occurrences, "time")} from ` : "From ", date(firstSeen), " to ", date(end)],
+    status === "quiet" && NO_PROOF,
+    notice.flapping && [bold("Flapping: "), FLAPPING],
   );
   return { text: summary(word, notice), blocks: [block] };
 }
@@ -135,17 +117,12 @@ function summary(word: string, notice: IncidentNotice): string {
   );
 }
 
-function objects(incident: Incident): Inline[] {
-  const words = affectedWords(incident, 5);
-  return words ? [text(words)] : [];
-}
-
-function tally({ occurrences, firstSeen }: Incident): Inline[] {
-  return [text(occurrences > 0 ? `${counted(occurrences, "time")} since ` : "Since "), date(firstSeen)];
+function tally({ occurrences, firstSeen }: Incident): RichText {
+  return [occurrences > 0 ? `${counted(occurrences, "time")} since ` : "Since ", date(firstSeen)];
 }
 
 /** The replicas are the example's alone, so say whose they are when there is a choice. */
-function readiness({ example, activeClusters, workloads }: Incident): Inline[] {
+function readiness({ example, activeClusters, workloads }: Incident): RichText {
   if (!example.replicas) return [];
   const whose = sentence(
     [
@@ -155,21 +132,21 @@ function readiness({ example, activeClusters, workloads }: Incident): Inline[] {
     " in ",
   );
   const { ready, desired } = example.replicas;
-  return [text(`${number(ready)} of ${number(desired)} ready${whose && ` (${whose})`}`)];
+  return `${number(ready)} of ${number(desired)} ready${whose && ` (${whose})`}`;
 }
 
-function alsoExplains({ symptoms }: Incident): Inline[] {
+function alsoExplains({ symptoms }: Incident): RichText {
   const labels = [...new Set(symptoms.flatMap(({ id, label }) => (id === ANY_ALERT ? [] : label)))];
-  return labels.length > 0 ? [text(`Also explains: ${clip(labels.join("; "), 300)}`)] : [];
+  return labels.length > 0 ? `Also explains: ${clip(labels.join("; "), 300)}` : [];
 }
 
 function advice({ hint: { avoid, link }, example }: Incident): SlackBlock[] {
-  const rows: Inline[][] = [];
-  if (avoid?.length) rows.push([bold("Avoid: "), ...phrase(avoid, 400)]);
   const url = link && URL.canParse(link) ? new URL(link).href : "";
-  if (url === example.alert?.runbook) rows.push([runbookLink(url)]);
-  else if (/^https?:.{1,1000}$/.test(url)) rows.push([{ type: "link", url, text: "Your team's page on this" }]);
-  return rows.length > 0 ? [richText(lines(...rows))] : [];
+  const page: RichText = /^https?:.{1,1000}$/.test(url) && { type: "link", url, text: "Your team's page on this" };
+  return blockIfAny(
+    avoid?.length ? [bold("Avoid: "), phrase(avoid, 400)] : [],
+    url === example.alert?.runbook ? runbookLink(url) : page,
+  );
 }
 
 function evidence({ example }: Incident): SlackBlock[] {

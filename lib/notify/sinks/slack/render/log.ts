@@ -1,6 +1,6 @@
 import { maskCredentials } from "../../../../core/text/mask.ts";
 import type { Target } from "../../../../diagnosis/finding.ts";
-import { bold, clip, code, lines, notification, preformatted, richText, text } from "../blocks.ts";
+import { bold, clip, code, lines, notification, preformatted, richText } from "../blocks.ts";
 import type { SlackMessage } from "../port.ts";
 import { clusterNames } from "../wording.ts";
 
@@ -10,11 +10,6 @@ export function renderLog({ cluster, object, container }: Target, log: string): 
   const where = ` in ${clusterNames([cluster]) || "the cluster"}`;
   return {
     text: notification(`Last log lines of ${name}${where}`),
-    blocks: [
-      richText(
-        lines([bold("Last log lines"), text(" of "), code(name), text(where)]),
-        preformatted(maskCredentials(log)),
-      ),
-    ],
+    blocks: [richText(lines([bold("Last log lines"), " of ", code(name), where]), preformatted(maskCredentials(log)))],
   };
 }

@@ -3,7 +3,7 @@ import { capitalised, sentence } from "../../../../core/text/words.ts";
 import { affectedWords } from "../../../../incidents/affected-words.ts";
 import type { FoldedNotice, Growth, IncidentNotice, News, Nudge } from "../../../notice.ts";
 import { isNudge } from "../../../notice.ts";
-import { bold, lines, notification, phrase, richText, text } from "../blocks.ts";
+import { bold, notification, phrase, textBlock } from "../blocks.ts";
 import type { SlackMessage } from "../port.ts";
 import { boldTitle, clusterNames, FLAPPING, markOf, NO_PROOF, reach, titleWords } from "../wording.ts";
 import { age } from "./nudges.ts";
@@ -52,19 +52,19 @@ function headline(news: News | Nudge, notice: IncidentNotice, returns: number): 
 export function renderNews(news: News | Nudge, notice: IncidentNotice, returns = 0): SlackMessage {
   const { status, severity, hint } = notice.incident;
   const { lead, detail } = headline(news, notice, returns);
-  const first = [text(`${markOf(status, severity)} `), bold(`${lead}: `), ...phrase(hint.title, 300)];
+  const first = [`${markOf(status, severity)} `, bold(`${lead}: `), phrase(hint.title, 300)];
   const objects = status === "open" && !isNudge(news) ? affectedWords(notice.incident) : "";
   const second = sentence([detail, objects]);
   return {
     text: notification(sentence([`${lead}: ${titleWords(hint.title)}`, reach(notice), objects])),
-    blocks: [richText(lines(first, second ? [text(second)] : []))],
+    blocks: [textBlock(first, second)],
   };
 }
 
 export function renderFolded({ title, causeTitle }: FoldedNotice): SlackMessage {
-  const pointer = [text("This is a symptom. Follow the message about its cause: "), ...boldTitle(causeTitle)];
+  const pointer = ["This is a symptom. Follow the message about its cause: ", boldTitle(causeTitle)];
   return {
     text: notification(`${titleWords(title)} · a symptom of: ${titleWords(causeTitle)}`),
-    blocks: [richText(lines([text("↪ "), ...phrase(title, 300)], pointer))],
+    blocks: [textBlock(["↪ ", phrase(title, 300)], pointer)],
   };
 }

@@ -1,6 +1,6 @@
 import prettyMs from "pretty-ms";
 import { capitalised } from "../../../../core/text/words.ts";
-import { bold, clip, code, lines, notification, richText, text } from "../blocks.ts";
+import { bold, clip, code, notification, textBlock } from "../blocks.ts";
 import type { SlackMessage } from "../port.ts";
 
 export const age = (span: number): string => prettyMs(Math.max(60_000, span), { unitCount: 2, hideSeconds: true });
@@ -8,7 +8,7 @@ export const age = (span: number): string => prettyMs(Math.max(60_000, span), { 
 /** What replaces a message whose workloads have all left its incident, which goes on elsewhere. */
 export function renderMoved(label: string): SlackMessage {
   const words = `${capitalised(clip(label, 200))}: the workloads shown here now belong to another incident.`;
-  return { text: notification(words), blocks: [richText(lines([text(`↪ ${words}`)]))] };
+  return { text: notification(words), blocks: [textBlock(`↪ ${words}`)] };
 }
 
 const ALLOW_POSTS = "Have an admin let this app post and reply there, or change its route in triage.yaml.";
@@ -32,6 +32,6 @@ export function renderFallback(channel: string, error: string): SlackMessage {
   const rest = `: ${why}. Its alerts come here instead.`;
   return {
     text: notification(`Cannot post in ${channel}${rest}`),
-    blocks: [richText(lines([text("⚠ "), bold("Cannot post in "), code(channel), text(rest)], [text(fix)]))],
+    blocks: [textBlock(["⚠ ", bold("Cannot post in "), code(channel), rest], fix)],
   };
 }

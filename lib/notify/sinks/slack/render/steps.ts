@@ -1,9 +1,20 @@
 import type { HintStep } from "../../../../core/text/hint.ts";
+import { capitalised } from "../../../../core/text/words.ts";
 import type { Incident } from "../../../../incidents/incident.ts";
 import { UNNAMED_CLUSTER } from "../../../../intake/observation.ts";
-import { bold, clip, lines, phrase, preformatted, richText, type SlackBlock, sizeOf, text } from "../blocks.ts";
+import {
+  bold,
+  clip,
+  lines,
+  phrase,
+  preformatted,
+  richText,
+  type SlackBlock,
+  sizeOf,
+  text,
+  textBlock,
+} from "../blocks.ts";
 
-const LABELS: Record<HintStep["role"], string> = { look: "Look", fix: "Fix", confirm: "Confirm" };
 const LONGEST_COMMAND = 2900;
 
 /** A command is shown exactly as it is, or not at all. */
@@ -13,10 +24,10 @@ export const canShow = (command: string): boolean =>
 type Detail = "text" | "command";
 
 function stepBlock(step: HintStep, detail: Detail, where: string): SlackBlock {
-  const words = [bold(LABELS[step.role]), text(`${where}: `), ...phrase(step.text, 700)];
-  if (!step.command) return richText(lines(words));
+  const words = [bold(capitalised(step.role)), `${where}: `, phrase(step.text, 700)];
+  if (!step.command) return textBlock(words);
   if (detail === "command") return richText(lines(words), preformatted(step.command));
-  return richText(lines([...words, text(" (The command does not fit here.)", { italic: true })]));
+  return textBlock([words, text(" (The command does not fit here.)", { italic: true })]);
 }
 
 /** The steps in their order, within `room` characters. The first command and the first fix are the last to go. */
@@ -50,5 +61,5 @@ function fitted(steps: HintStep[], cluster: string, room: number): SlackBlock[] 
 /** The example is an object that still fails, if any does. Once none does, a fix would be for what is already mended. */
 export function stepBlocks({ hint, example }: Incident, room: number): SlackBlock[] {
   if (example.active) return fitted(hint.steps, example.cluster, room);
-  return [richText(lines([bold("Nothing to run: "), text("it has stopped failing, and closes if that holds.")]))];
+  return [textBlock([bold("Nothing to run: "), "it has stopped failing, and closes if that holds."])];
 }

@@ -1,7 +1,7 @@
 import { counted, number, sentence } from "../../../../core/text/words.ts";
 import type { HistoryGroup, HistoryReview } from "../../../../incidents/history/review.ts";
 import { periodWords, reviewSentences } from "../../../../incidents/history/words.ts";
-import { bold, clip, lines, notification, richText, type SlackBlock, smallPrint, text } from "../blocks.ts";
+import { bold, clip, notification, type SlackBlock, smallPrint, textBlock } from "../blocks.ts";
 import type { SlackMessage } from "../port.ts";
 import { clusterNames } from "../wording.ts";
 
@@ -11,16 +11,13 @@ function section(heading: string, rows: string[]): SlackBlock[] {
   if (rows.length === 0) return [];
   const rest = rows.length - MOST_LISTED;
   const shown = [...rows.slice(0, MOST_LISTED), rest > 0 ? `and ${number(rest)} more` : ""];
-  return [richText(lines([bold(heading)], [text(sentence(shown, "\n"))]))];
+  return [textBlock(bold(heading), sentence(shown, "\n"))];
 }
 
-const groupRows = (groups: HistoryGroup[]): string[] =>
-  groups
-    .filter(({ incidents }) => incidents > 0)
-    .map(
-      ({ name, incidents, before }) =>
-        `${clip(name, 80)}: ${number(incidents)}${before === undefined ? "" : ` (was ${number(before)})`}`,
-    );
+const groupRow = ({ name, incidents, before }: HistoryGroup): string =>
+  `${clip(name, 80)}: ${number(incidents)}${before === undefined ? "" : ` (was ${number(before)})`}`;
+
+const groupRows = (groups: HistoryGroup[]): string[] => groups.filter(({ incidents }) => incidents > 0).map(groupRow);
 
 export function renderWeekly(review: HistoryReview): SlackMessage {
   const { team, byTeam, byCause, byCluster, returning, runbooks } = review;
@@ -36,7 +33,7 @@ export function renderWeekly(review: HistoryReview): SlackMessage {
   return {
     text: notification(heading),
     blocks: [
-      richText(lines([bold(heading)], ...rest.map((line) => [text(line)]))),
+      textBlock(bold(heading), ...rest),
       ...section("By team", team === undefined ? groupRows(byTeam) : []),
       ...section("By cause", groupRows(byCause)),
       ...section("By cluster", groupRows(byCluster)),
