@@ -1,4 +1,4 @@
-import { compareText, groupBy, sumOf } from "../core/lists.ts";
+import { compareText, groupBy, joined, sumOf } from "../core/lists.ts";
 import type { Phrase } from "../core/text/hint.ts";
 import { number } from "../core/text/words.ts";
 import { failingIn } from "../diagnosis/finding.ts";
@@ -22,11 +22,13 @@ export const isRecovering = (members: readonly Member[]): boolean =>
 /** What fails now in these members, or all that did once nothing does. Nodes come first. */
 export function affectedIn(members: readonly Member[]): Affected[] {
   const isOver = isRecovering(members) || !members.some(isOpen);
-  const counts = members.flatMap((member) =>
-    member.shares.map((share) => ({
-      kind: share.example?.split("/", 1)[0] ?? member.targets[0]?.object.kind ?? "",
-      count: isOver ? share.objects : failingIn(share),
-    })),
+  const counts = joined(
+    members.map((member) =>
+      member.shares.map((share) => ({
+        kind: share.example?.split("/", 1)[0] ?? member.targets[0]?.object.kind ?? "",
+        count: isOver ? share.objects : failingIn(share),
+      })),
+    ),
   );
   return [...groupBy(counts, ({ kind }) => kind)]
     .map(([kind, own]) => ({

@@ -7,6 +7,9 @@ import type { Incident } from "./incident.ts";
 
 /** A target's note has the words, and a share knows the names of those that no target kept. */
 export function alertsIn(members: readonly Member[]): AlertNote[] | undefined {
+  const hasAny = ({ targets, shares }: Member): boolean =>
+    targets.some(({ alert, alerts }) => alert ?? alerts) || shares.some(({ alerts }) => alerts);
+  if (!members.some(hasAny)) return undefined;
   const notes = members.flatMap(({ targets }) =>
     targets.flatMap(({ alert, alerts = [] }) => (alert ? [alert, ...alerts] : alerts)),
   );

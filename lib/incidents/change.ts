@@ -61,6 +61,7 @@ function sharedBy([first, ...others]: Changed[]): SettingChange[] {
 
 export function changeAmong(members: readonly Finding[]): IncidentChange | undefined {
   const changed = members.filter(({ changes }) => changes).sort((a, b) => compareText(a.cluster, b.cluster));
+  if (changed.length === 0) return undefined;
   const group = largestGroup(changed.flatMap(changesOf));
   const [first] = group;
   if (!first) return undefined;

@@ -1,3 +1,4 @@
+import { greatest } from "d3-array";
 import { digest } from "../core/digest.ts";
 import { REOPEN_WINDOW } from "../diagnosis/engine/windows.ts";
 import type { Finding } from "../diagnosis/finding.ts";
@@ -38,9 +39,10 @@ export interface Episode {
 
 export function episodeWith(record: IncidentRecord, unraised: Member[]): Episode {
   const { reach, raise } = record;
+  if (!reach && !raise) return { record, members: unraised, unraised };
   const clusters = new Set(raise?.clusters);
   const members = unraised.map((stored) => {
-    const member = reach ? { ...stored, reach: { clusters: reach.clusters, objects: reach.objects } } : stored;
+    const member = reach ? { reach: { clusters: reach.clusters, objects: reach.objects }, ...stored } : stored;
     return raise && clusters.has(member.cluster) ? raised(member, raise) : member;
   });
   return { record, members, unraised };
@@ -74,6 +76,6 @@ export const isOpen = ({ status }: Finding): boolean => status === "open";
 /** The cause that took the last of these members away, if that is how they ended. */
 export function emptiedBy(members: readonly Member[]): { fingerprint: string; at: number } | undefined {
   if (members.some(isOpen)) return undefined;
-  const [last] = members.toSorted((a, b) => (b.closedAt ?? 0) - (a.closedAt ?? 0));
+  const last = greatest(members, ({ closedAt = 0 }) => closedAt);
   return last?.foldedInto ? { fingerprint: last.foldedInto, at: last.closedAt ?? 0 } : undefined;
 }

@@ -1,6 +1,6 @@
 // A hint speaks of one object. An incident's title must hold for all that is in it.
 
-import { groupBy, sortedSet } from "../core/lists.ts";
+import { groupBy, joined, picked, sortedSet } from "../core/lists.ts";
 import { cleanText } from "../core/text/clean.ts";
 import type { Hint, Phrase } from "../core/text/hint.ts";
 import { counted } from "../core/text/words.ts";
@@ -20,7 +20,7 @@ const literal = (text: string): { code: string } => code(cleanText(text, 120).re
 /** "`cpu` (bank) or `memory` (games)", where its objects need different fixes. */
 function withVariants(title: Phrase, cause: Cause, members: readonly Member[], example: Target): Phrase {
   if (!cause.variant) return title;
-  const failing = members.flatMap(({ targets }) => targets).filter(({ active }) => active === example.active);
+  const failing = joined(members.map(({ targets }) => targets)).filter(({ active }) => active === example.active);
   const byVariant = groupBy([example, ...failing], (target) => cause.variant?.(target) ?? "");
   byVariant.delete("");
   if (byVariant.size < 2) return title;
@@ -38,13 +38,16 @@ function withVariants(title: Phrase, cause: Cause, members: readonly Member[], e
 /** "12 workloads" for the example's own name, and how many namespaces they are in. */
 function withReach(title: Phrase, cause: Cause, members: readonly Member[], example: Target): Phrase {
   if (cause.scope !== "workload" && cause.scope !== "namespace") return title;
-  const workloads = members.flatMap(({ status, shares }) =>
-    shares.flatMap(({ workload, objects, ended }) => (objects > 0 && !(ended && status === "open") && workload) || []),
-  );
+  const named = ({ status, shares }: Member): string[] =>
+    picked(shares, ({ workload, objects, ended }) =>
+      objects > 0 && !(ended && status === "open") ? workload : undefined,
+    );
+  const workloads = sortedSet(joined(members.map(named)));
+  if (workloads.length < 2) return title;
   const distinct = (part: number): number => new Set(workloads.map((workload) => workload.split("/")[part])).size;
   const [namespaces, names] = [distinct(0), distinct(1)];
   const isOwnName = names > 1 && example.workload?.name !== example.subject;
-  const many = isOwnName && replacing(title, example.workload?.name, [counted(new Set(workloads).size, "workload")]);
+  const many = isOwnName && replacing(title, example.workload?.name, [counted(workloads.length, "workload")]);
   return namespaces > 1 ? [...(many || title), `, in ${counted(namespaces, "namespace")}`] : many || title;
 }
 

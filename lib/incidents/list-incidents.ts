@@ -1,4 +1,5 @@
 import { concurrently } from "../core/concurrently.ts";
+import { picked } from "../core/lists.ts";
 import type { Table } from "../core/table/table.ts";
 import type { Catalogue } from "../diagnosis/causes/catalogue.ts";
 import type { Incident } from "./incident.ts";
@@ -7,9 +8,9 @@ import { incidentIndex } from "./rows.ts";
 import { summarizeEpisode, worstFirst } from "./summary.ts";
 
 async function incidentsOf(table: Table, catalogue: Catalogue, fingerprint: string): Promise<Incident[]> {
-  const { store, episodes } = await readIncident(table, fingerprint);
-  const current = episodes.flatMap((episode) => summarizeEpisode(episode, catalogue) ?? []);
-  const past = await store.past.all();
+  const { store, rows, episodes } = await readIncident(table, fingerprint);
+  const current = picked(episodes, (episode) => summarizeEpisode(episode, catalogue));
+  const past = store.past.among(rows);
   return [...current, ...past.filter(({ id }) => !current.some((incident) => incident.id === id))];
 }
 

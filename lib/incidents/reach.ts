@@ -86,5 +86,5 @@ export function raised<T extends Finding>(member: T, raise: Raise): T & { raise?
   const shares = member.shares.map((share) =>
     share.severity === "warning" ? { ...share, severity: raisedSeverity(share.severity) } : share,
   );
-  return { ...member, severity: raisedSeverity(member.severity), shares, raise };
+  return { raise, ...member, severity: raisedSeverity(member.severity), shares };
 }

@@ -37,13 +37,17 @@ export async function keepOnRecord(
   silenced: Silenced | undefined,
 ): Promise<void> {
   const open = episode.members.some(isOpen);
-  const record = { ...episode.record, open, silenced: open ? silenced : episode.record.silenced };
+  const { id, since, reach, raise } = episode.record;
+  const record = { id, since, open, silenced: open ? silenced : episode.record.silenced, reach, raise };
   const index = incidentIndex(table);
   if (!sameAsStored(stored.record, record)) {
     const expiresAt = open ? undefined : now() + KEPT;
-    if (open) await index.open.put(fingerprint, fingerprint);
-    await index.fingerprints.put(fingerprint, fingerprint, expiresAt);
-    await incidentIds(table).put(record.id, fingerprint, expiresAt);
+    const isIndexed = open && stored.record?.open && stored.record.id === id;
+    if (!isIndexed) {
+      if (open) await index.open.put(fingerprint, fingerprint);
+      await index.fingerprints.put(fingerprint, fingerprint, expiresAt);
+      await incidentIds(table).put(id, fingerprint, expiresAt);
+    }
     await stored.store.record.put(CURRENT, record, expiresAt);
   }
   // Even if the record is unchanged, since a crash may have come between the two.

@@ -1,5 +1,5 @@
 import { sameAsStored } from "../core/json.ts";
-import { compareText, maxOf, minOf, sortedSet, sumOf } from "../core/lists.ts";
+import { compareText, joined, maxOf, minOf, picked, sortedSet, sumOf } from "../core/lists.ts";
 import { severityRank } from "../core/severity.ts";
 import { maskCredentials, maskedData } from "../core/text/mask.ts";
 import type { Catalogue, RenderedExample } from "../diagnosis/causes/catalogue.ts";
@@ -29,13 +29,14 @@ function shownFor(catalogue: Catalogue, member: Member, example: Target): Render
   const provenance = provenanceOf(member, example);
   const key = member.fingerprint + (provenance ? JSON.stringify(provenance) : "");
   const known = catalogue.rendered.get(key);
-  const shown = { ...example, proof: undefined };
+  // A hint reads the same after a recovery, whatever proved it.
+  const shown = Object.assign({}, example, { proof: undefined, active: true });
   if (known && sameAsStored(known.example, shown)) return known;
   const words = maskedData({ subject: example.subject, details: example.details, message: example.message });
   const kubectl = catalogue.kubectlOf(example.cluster);
   const hint = renderHint(
     withWayBack(catalogue.get(member.cause), provenance, kubectl),
-    { ...shown, ...words },
+    Object.assign({}, shown, words),
     kubectl,
   );
   const result = { example: shown, words, hint };
@@ -43,7 +44,7 @@ function shownFor(catalogue: Catalogue, member: Member, example: Target): Render
   return result;
 }
 
-const namesOf = (shares: readonly Share[]): string[] => sortedSet(shares.flatMap(({ workload }) => workload ?? []));
+const namesOf = (shares: readonly Share[]): string[] => sortedSet(picked(shares, ({ workload }) => workload));
 
 /** Members as one incident. Those that moved to their cause are no part of it, and without others there is none. */
 export function summarize(id: string, all: readonly Member[], catalogue: Catalogue): Incident | undefined {
@@ -54,8 +55,8 @@ export function summarize(id: string, all: readonly Member[], catalogue: Catalog
   const target = lead?.targets[0];
   if (!lead || !target) return undefined;
 
-  const shares = members.flatMap((member) => member.shares);
-  const live = open.flatMap((member) => member.shares.filter(({ ended }) => !ended));
+  const shares = joined(members.map((member) => member.shares));
+  const live = joined(open.map((member) => member.shares.filter(({ ended }) => !ended)));
   const closed = members.every(({ status }) => status === "resolved") ? "resolved" : "quiet";
   const peakSeverity = members.reduce(
     (peak, member) => worseOf(peak, worseOf(member.severity, member.peakSeverity)),
@@ -63,7 +64,7 @@ export function summarize(id: string, all: readonly Member[], catalogue: Catalog
   );
   const affected = affectedIn(current);
   const shown = shownFor(catalogue, lead, target);
-  const example = { ...target, ...shown.words };
+  const example = Object.assign({}, target, shown.words);
   const hint = withHeadline(shown.hint, catalogue.get(lead.cause), current, example);
   const title = countedTitle(hint.title, affected);
   return {
@@ -81,7 +82,7 @@ export function summarize(id: string, all: readonly Member[], catalogue: Catalog
     objects: sumOf(shares, ({ objects }) => objects),
     affected,
     occurrences: sumOf(shares, ({ occurrences }) => occurrences),
-    symptoms: sortedSet(members.flatMap(({ symptoms }) => symptoms)).map((id) => ({
+    symptoms: sortedSet(joined(members.map(({ symptoms }) => symptoms))).map((id) => ({
       id,
       label: catalogue.get(id).label,
     })),

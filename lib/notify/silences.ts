@@ -34,6 +34,7 @@ const MOST_STORED = 500;
 export async function listSilences({ table, config, now, notifyMemory }: SilenceReader): Promise<Silence[]> {
   const stored = (await silenceRows(table).all()).filter(({ until }) => until > now());
   const configured = configuredSilences(config, now(), notifyMemory?.silences);
+  if (stored.length + configured.length === 0) return [];
   return [...configured, ...stored].sort((a, b) => a.until - b.until || compareText(a.id, b.id));
 }
 

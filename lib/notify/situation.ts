@@ -1,5 +1,5 @@
-import { sortedSet } from "../core/lists.ts";
-import type { Table } from "../core/table/table.ts";
+import { joined, picked, sortedSet } from "../core/lists.ts";
+import type { Row, Table } from "../core/table/table.ts";
 import type { Episode } from "../incidents/episodes.ts";
 import type { Silenced } from "../incidents/incident.ts";
 import { readIncident } from "../incidents/read-incident.ts";
@@ -8,11 +8,22 @@ import type { NotifyConfig } from "./config/schema.ts";
 import type { NotifyMemory } from "./memory.ts";
 import type { Attention } from "./policy/attention.ts";
 import { type Hold, outgrownBy, type Snooze } from "./policy/holds.ts";
-import { channelsIn, mentionsFor, sameChannel, silencePlaces, spelling } from "./policy/routes.ts";
+import type { Page } from "./policy/paging.ts";
+import { mentionsFor, sameChannel, silencePlaces, spelling } from "./policy/routes.ts";
 import { withoutSilenced } from "./policy/shared-messages.ts";
 import type { Silence } from "./policy/silence.ts";
-import { bypassesSlack, withFallback } from "./policy/undelivered.ts";
-import { isLive, type Part, partIn, partsOf, seenFrom, silenceOnPart, type Viewer, viewOf } from "./policy/views.ts";
+import { withFallback } from "./policy/undelivered.ts";
+import {
+  isLive,
+  type Part,
+  partIn,
+  partsOf,
+  seenFrom,
+  silenceOnPart,
+  type View,
+  type Viewer,
+  viewOf,
+} from "./policy/views.ts";
 import { holdRows, pageRows } from "./routing-rows.ts";
 import type { Delivery } from "./rows.ts";
 import { type DeliveryStore, deliveryStore } from "./rows.ts";
@@ -36,6 +47,8 @@ export interface Situation {
   silences: Silence[];
   deliveries: Delivery[];
   holds: Hold[];
+  /** With those of the fingerprint's earlier incidents. */
+  pages: Page[];
 }
 
 export interface ChannelView extends Attention {
@@ -46,46 +59,50 @@ export interface ChannelView extends Attention {
 /** The fingerprint of the incident with this id. */
 export const findIncident = (table: Table, id: string): Promise<string | undefined> => incidentIds(table).get(id);
 
+/** `rows` is the incident's partition, if that has just been read. */
 export async function situationOf(
   ports: ViewPorts,
   fingerprint: string,
   { record, members }: Episode,
+  rows?: readonly Row<unknown>[],
 ): Promise<Situation> {
   const { config, table, notifyMemory } = ports;
   const now = ports.now();
   const store = deliveryStore(table, fingerprint);
+  const [held, paged] = [holdRows(table, fingerprint), pageRows(table, fingerprint)];
+  const silences = await activeSilences({ table, config, notifyMemory, now: () => now });
+  const [delivered, placed, pages] = rows
+    ? [store.deliveries.among(rows), held.among(rows), paged.among(rows)]
+    : await Promise.all([store.deliveries.all(), held.all(), paged.all()]);
   const own = <T extends { incident: string }>(all: T[]): T[] => all.filter(({ incident }) => incident === record.id);
-  const [silences, stored] = await Promise.all([
-    activeSilences({ table, config, notifyMemory, now: () => now }),
-    store.deliveries.all(),
-  ]);
-  const deliveries = own(stored);
-  const holds = deliveries.some(({ postedAt, rolledUp }) => postedAt !== undefined || rolledUp)
-    ? own(await holdRows(table, fingerprint).all())
-    : [];
-  const routed = partsOf(members, config, notifyMemory?.parts).map((part) =>
-    withoutSilenced(part, silences, config, now),
-  );
-  const pages = routed.some(bypassesSlack) ? own(await pageRows(table, fingerprint).all()) : [];
-  const parts = pages.length > 0 ? routed.map((part) => withFallback(part, pages, config, now)) : routed;
-  return { config, now, fingerprint, incident: record.id, store, parts, silences, deliveries, holds };
+  const deliveries = own(delivered);
+  const holds = deliveries.some(({ postedAt, rolledUp }) => postedAt !== undefined || rolledUp) ? own(placed) : [];
+  const ownPages = own(pages);
+  const parts = partsOf(members, config, notifyMemory?.parts).map((whole) => {
+    const part = withoutSilenced(whole, silences, config, now);
+    return ownPages.length > 0 ? withFallback(part, ownPages, config, now) : part;
+  });
+  return { config, now, fingerprint, incident: record.id, store, parts, silences, deliveries, holds, pages };
 }
 
 /** A fingerprint's present incident, if it has one. */
 export async function readSituation(ports: ViewPorts, fingerprint: string): Promise<Situation | undefined> {
-  const { episodes } = await readIncident(ports.table, fingerprint);
+  const { episodes, rows } = await readIncident(ports.table, fingerprint);
   const episode = episodes.at(-1);
-  return episode && situationOf(ports, fingerprint, episode);
+  return episode && situationOf(ports, fingerprint, episode, rows);
 }
 
 /** Those that it is routed to, and those that were told of it, even if they would no longer be chosen. */
 export function channelsConcerned({ config, parts, deliveries }: Situation): string[] {
-  const routed = channelsIn(parts.flatMap((part) => part.routed));
-  const told = deliveries.flatMap(({ channel, unreachable }) =>
-    unreachable ? [channel, config.slack.channel] : channel,
-  );
-  return sortedSet([...routed, ...told]);
+  const channels = new Set(deliveries.map(({ channel }) => channel));
+  if (deliveries.some(({ unreachable }) => unreachable)) channels.add(config.slack.channel);
+  for (const { routed } of parts) for (const { channel } of routed) if (channel !== undefined) channels.add(channel);
+  return [...channels].sort();
 }
+
+/** What each of those sees. */
+export const channelViews = (situation: Situation): ChannelView[] =>
+  channelsConcerned(situation).map((channel) => channelView(situation, channel));
 
 /** `name` is a channel's name, or the id that Slack gave with the incident's message there. */
 export function channelView(situation: Situation, name: string): ChannelView {
@@ -103,23 +120,32 @@ export function channelView(situation: Situation, name: string): ChannelView {
   };
   const parts = seenFrom(situation.parts, served);
   const unsnoozed = viewOf(parts, viewer);
-  const holds = situation.holds.flatMap((hold) =>
-    hold.channel === channel ? outgrownBy(unsnoozed.members, hold) : [],
+  const holds = picked(situation.holds, (hold) =>
+    hold.channel === channel ? outgrownBy(unsnoozed.members, hold) : undefined,
   );
   const snooze = holds.find((hold): hold is Snooze => hold.kind === "snoozed" && hold.until > now);
   const view = snooze ? viewOf(parts, { ...viewer, snooze }) : unsnoozed;
+  const acknowledgement = holds.find((hold) => hold.kind === "acknowledged");
+  // The view was made just now, so it is ours to add to.
+  return Object.assign(view, pingsIn(view, delivery, served), { delivery, acknowledgement, snooze });
+}
+
+function pingsIn(view: View, delivery: Delivery, served: string[]): Pick<ChannelView, "arrivals" | "mentions"> {
+  const mentioning = view.parts.filter(
+    (part) => part.routed.some(({ mentions }) => mentions.length > 0) && isLive(part),
+  );
+  if (mentioning.length === 0) return { arrivals: view.arrivals, mentions: [] };
   const muted = new Set(view.seen.muted);
   const mentionsOf = ({ routed }: Part): string[] => served.flatMap((one) => mentionsFor(routed, one));
-  const pinging = view.parts.filter(
-    (part) => part.routed.some(({ mentions }) => mentions.length > 0) && isLive(part) && !muted.has(part.key),
-  );
+  const pinging = mentioning.filter(({ key }) => !muted.has(key));
   // One more workload is not news in itself, unless it is for somebody who has not been pinged.
   const pinged = new Set([...(delivery.mentioned ?? []), ...(delivery.pinged ?? [])]);
   const familiar = new Set(view.familiar);
   const forOthers = pinging.filter((part) => !familiar.has(part) && mentionsOf(part).some((one) => !pinged.has(one)));
-  const arrivals = [...new Set([...view.arrivals, ...forOthers])];
-  const acknowledgement = holds.find((hold) => hold.kind === "acknowledged");
-  return { ...view, arrivals, delivery, mentions: sortedSet(pinging.flatMap(mentionsOf)), acknowledgement, snooze };
+  return {
+    arrivals: [...new Set([...view.arrivals, ...forOthers])],
+    mentions: sortedSet(joined(pinging.map(mentionsOf))),
+  };
 }
 
 /** The first to end of the silences that, between them, keep all that is wrong from every channel. */

@@ -1,4 +1,5 @@
 import { clusterLabels } from "../config/labels.ts";
+import { picked } from "../core/lists.ts";
 import { mayBeProduction } from "../diagnosis/environment.ts";
 import { factsOf } from "../diagnosis/match/match.ts";
 import type { Matching } from "../diagnosis/ports.ts";
@@ -15,14 +16,14 @@ const asksAboutReach = ({ routes, silences, runbooks = [] }: Matching): boolean 
 async function countedOf(ports: ViewPorts, open: readonly Member[]): Promise<Member[]> {
   const { config } = ports;
   const silences = await activeSilences(ports);
-  return open.flatMap((member) => {
-    if (!mayBeProduction(member.cluster, clusterLabels(config, member.cluster))) return [];
+  return picked(open, (member) => {
+    if (!mayBeProduction(member.cluster, clusterLabels(config, member.cluster))) return undefined;
     const shares = member.shares.filter(
       (share) =>
         severityIn(member, share) !== "info" &&
         !(silences.length > 0 && silenceFor(silences, factsOf(member, share, config), ports.now())),
     );
-    return shares.length > 0 ? { ...member, shares } : [];
+    return shares.length > 0 ? { ...member, shares } : undefined;
   });
 }
 
@@ -39,7 +40,7 @@ export async function takeReach(ports: ViewPorts, episode: Episode): Promise<Epi
     isRaised || passedBy(whole, config.criticalAt)
       ? nextRaise(
           record.raise,
-          await countedOf(ports, reach ? open.map((member) => ({ ...member, reach })) : open),
+          await countedOf(ports, reach ? open.map((member) => ({ reach, ...member })) : open),
           config.criticalAt,
           now,
         )

@@ -53,6 +53,11 @@ export class Rows<T> {
     return rows.map((row) => [row.sort.slice(this.prefix.length), this.read(row)]);
   }
 
+  /** Those of this kind among rows that were read from its partition. */
+  among(rows: readonly Row<unknown>[]): T[] {
+    return rows.filter(({ sort }) => sort.startsWith(this.prefix)).map((row) => this.read(row));
+  }
+
   count(): Promise<number> {
     return this.table.count(this.partition, this.prefix);
   }

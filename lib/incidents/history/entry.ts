@@ -56,8 +56,11 @@ export function outcomeOf(
     ),
     status: open ? "open" : ending,
     // Members that ended a month ago are deleted, even while others go on.
-    clusters: sortedSet([...(before?.clusters ?? []), ...members.map(({ cluster }) => cluster)]),
-    openedAt: minOf([...members, ...(before ? [before] : [])], ({ openedAt }) => openedAt),
+    clusters: sortedSet(members.map(({ cluster }) => cluster).concat(before?.clusters ?? [])),
+    openedAt: Math.min(
+      minOf(members, ({ openedAt }) => openedAt),
+      before?.openedAt ?? Number.POSITIVE_INFINITY,
+    ),
     closedAt: open ? undefined : maxOf(members, ({ closedAt = 0 }) => closedAt),
     acknowledgedAt: before?.acknowledgedAt,
     returns: (before?.returns ?? 0) + Number(open && before !== undefined && before.status !== "open"),

@@ -1,6 +1,6 @@
 // What came before a fault: a rollout, or the same fault.
 import prettyMs from "pretty-ms";
-import { compareText, groupBy, maxOf } from "../../core/lists.ts";
+import { compareText, groupBy, maxOf, picked } from "../../core/lists.ts";
 import type { Phrase } from "../../core/text/hint.ts";
 import { days, minutes, seconds } from "../../core/time.ts";
 import type { Finding, Remedy } from "../../diagnosis/finding.ts";
@@ -35,7 +35,7 @@ export function afterRollout(members: readonly Finding[]): Phrase[] {
 
 /** How most of an incident's members were resolved. */
 export function commonestRemedy(members: readonly Finding[]): Remedy | undefined {
-  const remedies = members.flatMap(({ remedy }) => remedy ?? []).sort(compareText);
+  const remedies = picked(members, ({ remedy }) => remedy).sort(compareText);
   return [...groupBy(remedies, String).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 

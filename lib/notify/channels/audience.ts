@@ -5,7 +5,7 @@ import type { Member } from "../../incidents/episodes.ts";
 import type { Undelivered } from "../delivery/deliver.ts";
 import type { NotifyPorts } from "../ports.ts";
 import type { Delivery, DeliveryStore } from "../rows.ts";
-import { type ChannelView, channelView, type Situation } from "../situation.ts";
+import type { ChannelView, Situation } from "../situation.ts";
 import { fallsBack, recordOutage } from "./outages.ts";
 
 /** One channel's view of one incident. */
@@ -19,9 +19,7 @@ export interface Audience {
   delivery: Delivery;
 }
 
-export function audienceOf(situation: Situation, channel: string): Audience {
-  const { fingerprint, store, parts } = situation;
-  const view = channelView(situation, channel);
+export function audienceOf({ fingerprint, store, parts }: Situation, view: ChannelView): Audience {
   return {
     fingerprint,
     store,
@@ -33,7 +31,7 @@ export function audienceOf(situation: Situation, channel: string): Audience {
 }
 
 export async function save({ now }: NotifyPorts, audience: Audience, change: Partial<Delivery>): Promise<void> {
-  const delivery = { ...audience.delivery, ...change };
+  const delivery = Object.assign({}, audience.delivery, change);
   if (sameAsStored(delivery, audience.delivery)) return;
   const isOpen = audience.members.some(({ status }) => status === "open") || audience.view.changesAt !== undefined;
   await audience.store.deliveries.put(delivery.channel, delivery, isOpen ? undefined : now() + KEPT);
@@ -42,8 +40,9 @@ export async function save({ now }: NotifyPorts, audience: Audience, change: Par
 
 /** As `save`, for when the channel has been told all that it now sees. */
 export async function saveSeen(ports: NotifyPorts, audience: Audience, change: Partial<Delivery> = {}): Promise<void> {
-  await save(ports, audience, { ...change, seen: audience.view.seen });
-  audience.view = { ...audience.view, unmuted: [], arrivals: [] };
+  await save(ports, audience, { seen: audience.view.seen, ...change });
+  const { unmuted, arrivals } = audience.view;
+  if (unmuted.length + arrivals.length > 0) audience.view = { ...audience.view, unmuted: [], arrivals: [] };
 }
 
 /** Records why Slack did not take a call, and answers with when to try again. */

@@ -13,7 +13,7 @@ import type { RespondPorts } from "../ports.ts";
 import { renderIncident } from "../sinks/slack/render/incident.ts";
 import { renderNews } from "../sinks/slack/render/news.ts";
 import { renderMoved } from "../sinks/slack/render/nudges.ts";
-import { channelsConcerned, type Situation } from "../situation.ts";
+import type { ChannelView, Situation } from "../situation.ts";
 import { type Audience, audienceOf } from "./audience.ts";
 import { type ClosingNote, closingNoteRows } from "./closing-note-rows.ts";
 import { forgetIfTakenOver } from "./handover.ts";
@@ -45,9 +45,9 @@ async function closingNoteFor(
 }
 
 /** For an incident that has been followed by another. It makes no call to Slack. */
-export async function setAsideClosingNotes(ports: RespondPorts, ended: Situation): Promise<void> {
-  await concurrently(channelsConcerned(ended), async (channel) => {
-    const audience = audienceOf(ended, channel);
+export async function setAsideClosingNotes(ports: RespondPorts, ended: Situation, views: ChannelView[]): Promise<void> {
+  await concurrently(views, async (view) => {
+    const audience = audienceOf(ended, view);
     await forgetIfTakenOver(audience);
     // At most it has a line in a roll-up.
     if (audience.delivery.postedAt === undefined) return void (await tellChannel(ports, audience));

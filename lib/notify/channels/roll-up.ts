@@ -1,6 +1,7 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { digest } from "../../core/digest.ts";
 import { earliest, maxOf, sortedSet } from "../../core/lists.ts";
+import { SEVERITIES } from "../../core/severity.ts";
 import { minutes, seconds } from "../../core/time.ts";
 import { partitionOf } from "../../core/work/partition.ts";
 import { notify } from "../../core/work/reconcile.ts";
@@ -9,12 +10,12 @@ import type { Undelivered } from "../delivery/deliver.ts";
 import { edit, postOnce } from "../delivery/messages.ts";
 import type { RollupNotice } from "../notice.ts";
 import { reminderWait } from "../policy/attention.ts";
-import { intoRollups, type Listed } from "../policy/rollups.ts";
+import { intoRollups, type Listed, worstInFront } from "../policy/rollups.ts";
 import type { NotifyPorts } from "../ports.ts";
 import { type ChannelStore, channelStore, type Rollup } from "../rows.ts";
 import { withMentions } from "../sinks/slack/mentions.ts";
 import type { MessageRef, MessageTag, SlackMessage } from "../sinks/slack/port.ts";
-import { renderRollup } from "../sinks/slack/render/rollup.ts";
+import { LISTED, renderRollup } from "../sinks/slack/render/rollup.ts";
 import { findIncident } from "../situation.ts";
 import { fallsBack, noteOutage, recordOutage } from "./outages.ts";
 
@@ -46,7 +47,7 @@ const render = (
   as: Pick<RollupNotice, "isReminder" | "isWorse"> = {},
 ): SlackMessage =>
   renderRollup({
-    entries: listed.map(({ entry }) => entry),
+    entries: worstInFront(listed, LISTED).map(({ entry }) => entry),
     postsPerHour: ports.config.slack.postsPerHour,
     ...as,
   });
@@ -131,7 +132,8 @@ async function broadcast(
 async function announceCritical(job: RollupJob): Promise<number | undefined> {
   const { listed } = job;
   const { message, announced } = job.rollup;
-  const unheard = listed.filter((item) => isCritical(item) && !announced.includes(item.entry.incident));
+  const heard = new Set(announced);
+  const unheard = listed.filter((item) => isCritical(item) && !heard.has(item.entry.incident));
   if (!message || unheard.length === 0) return undefined;
   const content = pinging(render(job, unheard), unheard);
   return broadcast(job, message, content, `${announced.length}`, {
@@ -144,7 +146,7 @@ async function announceCritical(job: RollupJob): Promise<number | undefined> {
 async function announceWorse(job: RollupJob): Promise<number | undefined> {
   const { message, announcedAt = 0, worsened = {}, worseReplies = 0, worseAt = announcedAt } = job.rollup;
   const worse = job.listed.filter(
-    (item) => isAudible(item) && (item.worsened ?? 0) > (worsened[item.entry.incident] ?? 0),
+    (item) => item.worsened !== undefined && isAudible(item) && item.worsened > (worsened[item.entry.incident] ?? 0),
   );
   if (!message || worse.length === 0) return undefined;
   const sayAt = worseReplies === 0 ? announcedAt + BEFORE_FIRST_NEWS : worseAt + BETWEEN_ANNOUNCEMENTS;
@@ -160,7 +162,8 @@ async function announceWorse(job: RollupJob): Promise<number | undefined> {
 async function remind(job: RollupJob): Promise<number | undefined> {
   const { config, now } = job.ports;
   const { message, announcedAt = 0, reminders = 0 } = job.rollup;
-  const waitFor = ({ entry }: Listed): number | undefined => reminderWait(config.reminders, entry.severity, reminders);
+  const waits = new Map(SEVERITIES.map((severity) => [severity, reminderWait(config.reminders, severity, reminders)]));
+  const waitFor = ({ entry }: Listed): number | undefined => waits.get(entry.severity);
   const owed = job.listed.filter(
     (item) => isAudible(item) && !item.entry.acknowledgedBy && waitFor(item) !== undefined,
   );

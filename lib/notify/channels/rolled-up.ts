@@ -36,7 +36,7 @@ export async function list(
 ): Promise<RollupEntry> {
   const { channel } = audience.delivery;
   const isOpen = incident.status === "open";
-  const entry = { ...rollupEntry(incident), ...(isOpen && (await handlingOf(ports, audience))) };
+  const entry = Object.assign(rollupEntry(incident), isOpen ? await handlingOf(ports, audience) : {});
   const { hushed, acknowledgement } = audience.view;
   // A roll-up counts no returns, so an acknowledgement would otherwise cover the next one.
   if (!isOpen && acknowledgement) await holdRows(ports.table, audience.fingerprint).delete(holdId(acknowledgement));

@@ -3,7 +3,7 @@ import { earliest } from "../../core/lists.ts";
 import { emptiedBy } from "../../incidents/episodes.ts";
 import { summarize } from "../../incidents/summary.ts";
 import type { RespondPorts } from "../ports.ts";
-import { channelsConcerned, type Situation } from "../situation.ts";
+import { type ChannelView, channelView, type Situation } from "../situation.ts";
 import { admit } from "./admit.ts";
 import { type Audience, audienceOf, saveSeen } from "./audience.ts";
 import { forgetIfTakenOver, pointToCause } from "./handover.ts";
@@ -18,7 +18,7 @@ export async function tellChannel(ports: RespondPorts, audience: Audience): Prom
   }
   const blockedUntil = audience.delivery.blocked?.until ?? 0;
   if (blockedUntil > ports.now()) return blockedUntil;
-  await forgetIfTakenOver(audience);
+  if (audience.delivery.message) await forgetIfTakenOver(audience);
 
   const cause = emptiedBy(audience.members);
   const incident = cause ? undefined : summarize(audience.delivery.incident, audience.members, ports.catalogue);
@@ -39,14 +39,19 @@ export async function tellChannel(ports: RespondPorts, audience: Audience): Prom
 }
 
 /** Then the default channel gets what another has just been found unable to take. */
-export async function tellChannels(ports: RespondPorts, situation: Situation): Promise<number | undefined> {
-  const audiences = channelsConcerned(situation).map((channel) => audienceOf(situation, channel));
+export async function tellChannels(
+  ports: RespondPorts,
+  situation: Situation,
+  views: ChannelView[],
+): Promise<number | undefined> {
+  const audiences = views.map((view) => audienceOf(situation, view));
   const dueTimes = await concurrently(audiences, (audience) => tellChannel(ports, audience));
   if (audiences.some(({ delivery, view }) => delivery.unreachable && !view.delivery.unreachable)) {
     const deliveries = (await situation.store.deliveries.all()).filter(
       ({ incident }) => incident === situation.incident,
     );
-    dueTimes.push(await tellChannel(ports, audienceOf({ ...situation, deliveries }, ports.config.slack.channel)));
+    const view = channelView({ ...situation, deliveries }, ports.config.slack.channel);
+    dueTimes.push(await tellChannel(ports, audienceOf(situation, view)));
   }
   return earliest([...dueTimes, ...audiences.map(({ view }) => view.changesAt)]);
 }

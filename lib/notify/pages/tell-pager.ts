@@ -9,7 +9,6 @@ import { CAUSE_DECIDES } from "../delivery/handover.ts";
 import { answers, assumingArrival, isUnended, nextStep, type Page } from "../policy/paging.ts";
 import { asHeard, type View } from "../policy/views.ts";
 import type { NotifyPorts } from "../ports.ts";
-import { pageRows } from "../routing-rows.ts";
 import type { Situation } from "../situation.ts";
 import { claimantOf, claimPage, inherit } from "./handover.ts";
 import { type PageJob, save } from "./job.ts";
@@ -82,9 +81,11 @@ async function tellPager(
   return earliest([dueAt, view.changesAt]);
 }
 
+export const hasPagers = ({ config, pages }: Situation): boolean => pages.length > 0 || receiversOf(config).length > 0;
+
 /** A stray page is ended after the present ones have rung, so that a renamed pager leaves no gap. */
 export async function tellPagers(ports: NotifyPorts, situation: Situation): Promise<number | undefined> {
-  const pages = await pageRows(ports.table, situation.fingerprint).all();
+  const { pages } = situation;
   const present = await concurrently(receiversOf(ports.config), (target) => tellPager(ports, situation, target, pages));
   const strays = pages.filter((one) => isStray(situation, one));
   return earliest([...present, ...(await concurrently(strays, (stray) => endStray(ports, situation, stray)))]);

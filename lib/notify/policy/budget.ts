@@ -38,7 +38,7 @@ export function rolledUpNow(before: RolledUp | undefined, incident: Incident, vi
   if (!before) return { at: now, severity, clusters: activeClusters.length, heard: caughtUp() };
   const { heard } = afterShrinking(before.heard ?? heardBefore(view), view.audible, now);
   if (!growthSince(heard, view.audible)) return { ...before, heard };
-  return { ...before, heard: caughtUp(heard), worsened: (before.worsened ?? 0) + 1 };
+  return Object.assign({}, before, { heard: caughtUp(heard), worsened: (before.worsened ?? 0) + 1 });
 }
 
 /** It has earned a message of its own. */

@@ -1,6 +1,6 @@
 // What is news. Channels, roll-ups, pagers and holds all ask here, and differ only in how soon they say it.
 import { digest } from "../../core/digest.ts";
-import { sortedSet, sumOf } from "../../core/lists.ts";
+import { picked, sortedSet, sumOf } from "../../core/lists.ts";
 import { type Severity, severityRank } from "../../core/severity.ts";
 import { minutes } from "../../core/time.ts";
 import { REOPEN_WINDOW } from "../../diagnosis/engine/windows.ts";
@@ -62,7 +62,7 @@ export function hearing(before: Heard | undefined, open: readonly Member[], all:
       isWorse(severity, member.severity) ? severity : member.severity,
     ];
   }
-  return { ...before, sizes };
+  return before ? { ...before, sizes } : { sizes };
 }
 
 /** Each open member that has been heard of, with its size then. */
@@ -72,7 +72,9 @@ const sizesOf = ({ sizes }: Heard, open: readonly Member[]): { member: Member; k
 /** Another cluster, many more objects or a worse severity. Nothing when only repeats and a few objects have come. */
 export function growthSince(heard: Heard, open: readonly Member[]): Growth | undefined {
   const all = sizesOf(heard, open);
-  const familiar = all.flatMap(({ member, known }) => (known ? { member, before: known[0], severity: known[1] } : []));
+  if (all.every(({ member, known }) => known && settledIn(member) <= known[0] && !isWorse(member.severity, known[1])))
+    return undefined;
+  const familiar = picked(all, ({ member, known }) => known && { member, before: known[0], severity: known[1] });
   const larger = familiar.filter(({ member, before }) => settledIn(member) > before);
   const [total, more] = [
     sumOf(familiar, ({ before }) => before),
@@ -101,7 +103,8 @@ export function afterShrinking(heard: Heard, open: readonly Member[], now: numbe
       objectsIn(member) > 0 &&
       (isManyMore(member, objectsIn(member), known[0]) || isWorse(known[1], member.severity)),
   );
-  if (smaller.length === 0) return { heard: { ...heard, smallerSince: undefined } };
+  if (smaller.length === 0)
+    return { heard: heard.smallerSince === undefined ? heard : { ...heard, smallerSince: undefined } };
   const { smallerSince = now, hasShrunk } = heard;
   const dueAt = smallerSince + (hasShrunk ? REOPEN_WINDOW : SHRINKING_HOLDS);
   if (now < dueAt) return { heard: { ...heard, smallerSince }, dueAt };

@@ -1,3 +1,4 @@
+import { bisectRight } from "d3-array";
 import { compareText } from "../../core/lists.ts";
 import { hours } from "../../core/time.ts";
 import { affectedWords } from "../../incidents/affected-words.ts";
@@ -47,12 +48,25 @@ export const worstListedFirst = (a: Listed, b: Listed): number =>
 
 /** Entries by the time until which their roll-up takes more, given those times for the roll-ups that exist. */
 export function intoRollups(listed: readonly Listed[], existing: readonly number[]): Map<number, Listed[]> {
-  const rollups = new Map<number, Listed[]>(existing.toSorted((a, b) => a - b).map((until) => [until, []]));
-  for (const item of listed.toSorted((a, b) => a.addedAt - b.addedAt)) {
-    const until = [...rollups.keys()].find((end) => item.addedAt < end) ?? item.addedAt + SPAN;
-    rollups.set(until, rollups.get(until) ?? []);
-    rollups.get(until)?.push(item);
+  const ends = existing.toSorted((a, b) => a - b);
+  const late = listed.filter(({ addedAt }) => addedAt >= (ends.at(-1) ?? 0)).map(({ addedAt }) => addedAt);
+  for (const addedAt of late.sort((a, b) => a - b)) if (addedAt >= (ends.at(-1) ?? 0)) ends.push(addedAt + SPAN);
+  const lists = ends.map((): Listed[] => []);
+  for (const item of listed) lists[bisectRight(ends, item.addedAt)]?.push(item);
+  return new Map(ends.map((until, index) => [until, lists[index] ?? []]));
+}
+
+/** The worst `count` come first, and in order. A storm's roll-up has thousands of entries, and shows few. */
+export function worstInFront(listed: readonly Listed[], count: number): Listed[] {
+  const worst: Listed[] = [];
+  const rest: Listed[] = [];
+  for (const item of listed) {
+    const last = worst[count - 1];
+    if (last && worstListedFirst(item, last) >= 0) rest.push(item);
+    else {
+      worst.push(item);
+      rest.push(...worst.sort(worstListedFirst).splice(count));
+    }
   }
-  for (const items of rollups.values()) items.sort(worstListedFirst);
-  return rollups;
+  return worst.concat(rest);
 }

@@ -160,6 +160,8 @@ function currentParts(parts: readonly Part[]): Part[] {
 }
 
 export function membersOf(parts: readonly Part[]): Member[] {
+  const [only] = parts;
+  if (only && parts.length === 1) return [narrow(only.member, [only.share])];
   const shares = new Map<Member, Share[]>();
   for (const { member, share } of parts) {
     const own = shares.get(member) ?? [];
@@ -190,13 +192,15 @@ export function viewOf(all: readonly Part[], { seen, wants, silenceOn, snooze }:
   const audible = current.filter((part) => isLive(part) && !isMuted(part));
   const wasHushed = audible.length < current.length && !audible.some(({ key }) => shown.has(key));
   const keysOf = (some: Part[]): string[] => some.map(({ key }) => key);
+  const members = membersOf(parts);
+  const shownNow = [...shown, ...keysOf(parts.filter(({ key }) => !shown.has(key)))];
   return {
-    members: membersOf(parts),
+    members,
     parts,
-    audible: membersOf(audible),
+    audible: audible.length === parts.length ? members : membersOf(audible),
     familiar: audible.filter(({ key }) => shown.has(key)),
     seen: {
-      shown: [...shown, ...keysOf(parts.filter(({ key }) => !shown.has(key)))].slice(0, MOST_REMEMBERED),
+      shown: shownNow.slice(0, MOST_REMEMBERED),
       muted: keysOf(own.filter((part) => isWithheld(part) || (isLive(part) && isMuted(part)))).slice(
         0,
         MOST_REMEMBERED,
@@ -211,7 +215,7 @@ export function viewOf(all: readonly Part[], { seen, wants, silenceOn, snooze }:
     ),
     severity: SEVERITIES.findLast((severity) => audible.some(({ facts }) => facts.severity === severity)),
     arrivals: wasHushed ? audible.filter(isBroken) : [],
-    changesAt: earliest(own.filter(isLive).flatMap((part) => [mutedUntil(part), part.reroutesAt])),
+    changesAt: earliest(own.filter(isLive).map((part) => earliest([mutedUntil(part), part.reroutesAt]))),
   };
 }
 

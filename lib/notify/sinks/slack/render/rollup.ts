@@ -1,4 +1,3 @@
-import { SEVERITIES } from "../../../../core/severity.ts";
 import { capitalised, counted, number, sentence } from "../../../../core/text/words.ts";
 import type { RollupEntry, RollupNotice } from "../../../notice.ts";
 import {
@@ -22,15 +21,15 @@ import { boldTitle, clusterNames, markOf, titleWords, workloadNames } from "../w
 import { waitBlocks } from "./runbook-waits.ts";
 import { canShow } from "./steps.ts";
 
-const LISTED = 10;
+export const LISTED = 10;
 const WITH_COMMAND = 3;
 const ROOM_FOR_FOOTER = 600;
 
 /** "2 critical, 180 warnings, 5 resolved" */
 function breakdown(entries: RollupEntry[]): string {
-  const words = entries.map(({ status, severity }) => (status === "open" ? severity : status));
-  const counts = [...SEVERITIES.toReversed(), "quiet", "resolved"].map((word) => {
-    const count = words.filter((other) => other === word).length;
+  const tally = { critical: 0, warning: 0, info: 0, quiet: 0, resolved: 0 };
+  for (const { status, severity } of entries) tally[status === "open" ? severity : status]++;
+  const counts = Object.entries(tally).map(([word, count]) => {
     if (count === 0) return "";
     return word === "warning" ? counted(count, word) : `${number(count)} ${word}`;
   });
