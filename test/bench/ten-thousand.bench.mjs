@@ -14,7 +14,9 @@ export async function measure() {
   const lines = [];
   let isWithin = true;
   const { fault, whileSilent, atEnd, slack } = await largeFleetStory(CLUSTERS, (phase, counts) => {
-    const shown = usesIn(counts).flatMap((uses) => uses.filter((use, rank) => rank === 0 || use.used > NEAR * use.limit));
+    const shown = usesIn(counts).flatMap((uses) =>
+      uses.filter((use, rank) => rank === 0 || use.used > NEAR * use.limit),
+    );
     isWithin &&= shown.every(({ used, limit }) => used <= limit);
     lines.push(`${phase}: a wake-up waited at most ${number(counts.queuedMs / 1000)} s`, ...shown.map(inWords));
   });

@@ -106,5 +106,14 @@ export async function largeFleetStory(size: number, onPhase: (name: string, coun
   const whileSilent = await incidents();
   await runUntil(46);
   phase("all return");
-  return { fault, answers, clusters, runs, whileSilent, atEnd: await incidents(), slack: fleet.slack(), pages: fleet.pages() };
+  return {
+    fault,
+    answers,
+    clusters,
+    runs,
+    whileSilent,
+    atEnd: await incidents(),
+    slack: fleet.slack(),
+    pages: fleet.pages(),
+  };
 }
