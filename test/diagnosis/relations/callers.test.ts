@@ -74,3 +74,62 @@ describe("two containers that declare one port", () => {
     ]);
   });
 });
+
+describe("a setting that is named for a Service and points elsewhere", () => {
+  const FIX = "kubectl -n shop set env deployment/web -c app CART_ADDR=cart:7070";
+  const beside = (address, status, name = "CART_ADDR") => [
+    ...app("cart"),
+    calling("web", { [name]: address }, { status }),
+  ];
+  const refused = (address) => crashed(`dial tcp ${address}: connect: connection refused`);
+
+  test.each([
+    ["localhost:7070", refused("[::1]:7070")],
+    ["127.0.0.1:7070", refused("127.0.0.1:7070")],
+    ["localhost:7070", crashed()],
+    ["localhost:7070", { ready: false }],
+    ["192.0.2.9:7070", refused("192.0.2.9:7070")],
+    ["cart.default:7070", crashed("dial tcp: lookup cart.default on 10.96.0.10:53: no such host")],
+    ["cart.example.com:7070", refused("cart.example.com:7070")],
+  ])("%s is told when its container fails (%#)", async (address, status) => {
+    expect(await found(beside(address, status))).toMatchObject([{ cause: "service.address-unknown", fix: FIX }]);
+    expect(await causes(beside(address, {}))).toEqual([]);
+  });
+
+  test("an unrelated name and port", async () => {
+    const whole = (status) => [...beside("basket:1234", status), ...OTHERS.flatMap((name) => app(name, 80))];
+    expect(await found(whole(crashed()))).toMatchObject([{ cause: "service.address-unknown", fix: FIX }]);
+    expect(await causes(whole({}))).toEqual([]);
+  });
+
+  test("a name that no Service can have", async () => {
+    expect(await found(beside("ca_rt:7070", {}))).toMatchObject([{ cause: "service.address-unknown", fix: FIX }]);
+    expect(await causes(beside("ca_rt", {}, "CART_BACKEND"))).toEqual([]);
+  });
+
+  test.each([
+    ["an address outside", "container.crash-loop", beside("192.0.2.9:7070", crashed())],
+    ["another port", "container.crash-loop", beside("localhost:9000", crashed())],
+    ["another error", "container.disk-full", beside("localhost:7070", crashed("no space left on device"))],
+    ["another peer", "container.dependency-unreachable", beside("localhost:7070", refused("192.0.2.9:5432"))],
+    [
+      "a tracer's default",
+      "container.crash-loop",
+      [...app("jaeger", 4317), calling("web", { JAEGER_ENDPOINT: "localhost:4317" }, { status: crashed() })],
+    ],
+  ])("%s is not blamed on it", async (_, cause, items) => {
+    expect(await causes(items)).toEqual([cause]);
+  });
+
+  test("a proxy in the pod may serve localhost", async () => {
+    const items = beside("localhost:7070", refused("127.0.0.1:7070"));
+    items.at(-1).spec.containers.push({ name: "proxy", image: "proxy" });
+    expect(await causes(items)).toEqual(["container.dependency-unreachable"]);
+  });
+
+  test("an address that a program listens on still shows that it serves that port", async () => {
+    const cart = pod("cart", { ports: ports(7070), env: variables({ HTTP_ADDR: "localhost:8080" }) });
+    const web = calling("web", { CART_ADDR: "cart:7070" });
+    expect(await causes([cart, web, service("cart", { port: 7070, targetPort: 8080 })])).toEqual([]);
+  });
+});

@@ -13,7 +13,8 @@ const NOT_A_PEER =
   /^host(?:name)?$|listen|bind|advertis|announce|public|external|allow|trusted|origin|cors|issuer|audience|redirect|callback|virtual|no_?proxy/i;
 const NETWORK_SCHEME =
   /^(?:jdbc:)?(https?|wss?|grpcs?|tcp|udp|dns|rediss?|postgres(?:ql)?|mysql|mariadb|mongodb|amqps?|nats|mqtts?|kafka|ldaps?|smtps?|memcached)(?:\+(?!srv)\w+)?:\/\/\/?(?:[^/]*@)?([^/?#]*)/;
-const HOST_AND_PORT = /^([a-z][a-z0-9-]{0,62}(?:\.[a-z0-9-]{1,63}){0,6})\.?(?::(\d{1,5}))?$/;
+const HOST_AND_PORT =
+  /^([a-z][a-z0-9_-]{0,62}(?:\.[a-z0-9-]{1,63}){0,6}|[1-9]\d{0,2}(?:\.\d{1,3}){3})\.?(?::(\d{1,5}))?$/;
 
 const portIn = (value = ""): number | undefined => (/^\d{1,5}$/.test(value) && Number(value)) || undefined;
 
@@ -29,7 +30,8 @@ function addressesIn([setting, value]: NamedValue, values: Map<string, string>):
   const portSetting = setting.replace(/HOST(?:NAME)?$/, "PORT").replace(/host(?:name)?$/, "port");
   return parts.flatMap((part): AddressSetting[] => {
     const [, host, port] = HOST_AND_PORT.exec(part) ?? [];
-    if (!host || host === "localhost") return [];
+    // A word with an underscore is seldom meant as a host, unless a port follows it.
+    if (!host || (host.includes("_") && !port)) return [];
     const isAlone = !scheme && parts.length === 1 && !setting.startsWith("-");
     const holds = port ? "host:port" : "host";
     // A scheme implies no port: many clients add their own, or look the name up in a registry.
@@ -60,7 +62,10 @@ export function readSettings(
   const settings = [...new Map(variables), ...flagsIn(args)].filter(([, value]) => value.length <= LONGEST_VALUE);
   const values = new Map(settings);
   const addresses = joined(settings.filter(mayBeAddress).map((one) => addressesIn(one, values))).slice(0, MOST_KEPT);
-  const ofPeers = new Set(addresses.map(({ setting }) => setting));
+  // A program may listen on localhost or an IP address, as well as call one.
+  const ofPeers = new Set(
+    addresses.filter(({ host }) => !/^(?:localhost$|\d)/.test(host)).map(({ setting }) => setting),
+  );
   const own = variables
     .filter(([name, value]) => /\d\d/.test(value) && !ofPeers.has(name) && !kindOfName(name))
     .map(([, value]) => value);
