@@ -53,7 +53,7 @@ export const shippedBundle = {
   banner,
 };
 
-/** One file that holds all that the function loads. */
+/** One file that holds all that the function loads on Lambda. */
 export const functionBundle = (name) => ({
   ...common,
   entryPoints: [`functions/${name}.ts`],
@@ -61,6 +61,10 @@ export const functionBundle = (name) => ({
   minify: true,
   legalComments: "none",
   mainFields: ["module", "main"],
-  alias: { "@aws-sdk/credential-provider-node": "./infra/lambda-credentials.mjs" },
+  // The SDK imports these only if the environment has no credentials, and Lambda always puts the role's there.
+  external: [
+    ...["http", "ini", "process", "sso", "web-identity"].map((source) => `@aws-sdk/credential-provider-${source}`),
+    "@smithy/credential-provider-imds",
+  ],
   banner,
 });

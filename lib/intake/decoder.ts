@@ -15,7 +15,9 @@ import type { EventHolder, InputContext, Reading } from "./reading.ts";
 
 export const UNKNOWN_FORMAT = "not a Kubernetes Event or object, nor a known exporter's message";
 const MAX_REASON_LENGTH = 300;
-const TOO_MUCH_UNREADABLE = `over ${number(LIMITS.unreadableParts)} parts cannot be read, so the rest was not looked at`;
+/** Not a constant, as formatting a number loads the locale's data, which a cold start should not wait for. */
+const tooMuchUnreadable = (): string =>
+  `over ${number(LIMITS.unreadableParts)} parts cannot be read, so the rest was not looked at`;
 
 /** Hears of everything decoded, to work out when each state was observed. */
 export interface TimeListener {
@@ -143,7 +145,7 @@ export function createDecoder<Held = never>(
     if (hasGivenUp) return;
     hasGivenUp = ++unreadable > LIMITS.unreadableParts && unreadable > accepted * LIMITS.unreadableShare;
     // First, since it matters more than any other. A reason may quote the input, and ends up in terminals and logs.
-    if (hasGivenUp) reading.rejected.unshift({ source, reason: TOO_MUCH_UNREADABLE });
+    if (hasGivenUp) reading.rejected.unshift({ source, reason: tooMuchUnreadable() });
     else
       reading.rejected.push({
         source,

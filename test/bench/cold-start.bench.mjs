@@ -29,7 +29,7 @@ export async function measure({ folder }) {
     join(folder, "config.json"),
   ];
   writeFileSync(config, JSON.stringify((await load("config", "lib/runtime/config/schema.ts")).defaultConfig()));
-  const { entryPoints: _, alias: __, ...options } = functionBundle("bare");
+  const { entryPoints: _, external: __, ...options } = functionBundle("bare");
   await build({ ...options, stdin: { contents: BARE, resolveDir: root }, outfile: bare });
   const env = {
     AWS_REGION: "us-east-1",

@@ -35,7 +35,8 @@ test.each(Object.keys(settings.functions))("%s is one file, and holds no other p
   const { metafile } = await build({ ...functionBundle(name), write: false, metafile: true });
   const [bundle, ...others] = Object.values(metafile.outputs);
   expect(others).toEqual([]);
-  expect(bundle.imports.filter(({ path }) => !isBuiltin(path))).toEqual([]);
+  const isFallback = ({ kind, path }) => kind === "dynamic-import" && path.includes("/credential-provider-");
+  expect(bundle.imports.filter((used) => !isBuiltin(used.path) && !isFallback(used))).toEqual([]);
 
   const held = Object.keys(bundle.inputs).filter((path) => bundle.inputs[path].bytesInOutput > 0);
   const forbidden = [TRANSLATIONS, COMMAND_ONLY, TEXT_READERS, ...FORBIDDEN[name]];

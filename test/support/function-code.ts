@@ -5,7 +5,7 @@ import { Rows } from "../../lib/core/table/rows.ts";
 
 /** The project's own code that a function can reach, with its names intact. */
 export async function reachableCode(name) {
-  const readable = { minify: false, packages: "external", write: false, alias: {} };
+  const readable = { minify: false, packages: "external", write: false };
   const { outputFiles } = await build({ ...functionBundle(name), ...readable });
   return outputFiles[0].text;
 }

@@ -1,7 +1,7 @@
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-const grouped = new Intl.NumberFormat("en-US");
-export const number = (value: number): string => grouped.format(value);
+// A formatter made here would load the locale's data at every cold start. This one is made at first use, and kept.
+export const number = (value: number): string => value.toLocaleString("en-US");
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const sentence = (parts: string[], separator = " · "): string => parts.filter(Boolean).join(separator);
