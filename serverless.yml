@@ -14,6 +14,9 @@ params:
     organization: ""
     # Who hears when fleet-triage itself fails.
     alarmEmail: ""
+    # "none" where policy forbids a public function URL, and "public" to have it back.
+    gatewayUrl: ""
+    slackUrl: ""
 
 provider:
   name: aws

@@ -1,12 +1,12 @@
 // Parameters by which commands find a stack's resources and config. lib/cli/shared/connect.ts reads them.
 // It also records what the deploy was given, for infra/redeploy.cjs.
 const { version } = require("../package.json");
-const { queueId } = require("./names.cjs");
+const { queueId, urlId } = require("./names.cjs");
 const { givenOptions, resourcesFor } = require("./options.cjs");
 const { requirePlugin, shippedConfig } = require("./shipped.cjs");
 
-const SLACK_URL = { "Fn::GetAtt": ["SlackLambdaFunctionUrl", "FunctionUrl"] };
-const GATEWAY_URL = { "Fn::GetAtt": ["GatewayLambdaFunctionUrl", "FunctionUrl"] };
+const SLACK_URL = { "Fn::GetAtt": [urlId("slack"), "FunctionUrl"] };
+const GATEWAY_URL = { "Fn::GetAtt": [urlId("gateway"), "FunctionUrl"] };
 
 /** In base64, where neither osls nor SSM finds a variable, and cut to a parameter's 4 KB. */
 const configParts = () =>
@@ -30,6 +30,7 @@ exports.resources = async ({ resolveConfigurationProperty, resolveVariable }) =>
     queueUrl: { Ref: queueId("events") },
     workQueueUrl: { Ref: queueId("work") },
     gatewayUrl: GATEWAY_URL,
+    slackUrl: SLACK_URL,
     alarmTopicArn: { Ref: "AlarmTopic" },
   };
   const fields = Object.entries(addresses).flatMap(([key, value]) => [`,"${key}":"`, value, '"']);

@@ -74,6 +74,7 @@ const ALARMS = [
   ["gateway-refusals", own("RefusedRequests"), above(0, 2, 3), "The gateway keeps refusing what a cluster sends."],
   // Lambda answers these with 429 itself, so they are no 5xx and leave no log.
   ["gateway-throttles", ofFunction("gateway")("Throttles"), above(0, 3), "Lambda is turning clusters' requests away."],
+  ["slack-throttles", ofFunction("slack")("Throttles"), above(0), "Lambda has turned a click or /triage away."],
   ["slack-errors", ofFunction("slack")("Url5xxCount"), above(0, 2), "Buttons and /triage are failing."],
 ];
 
@@ -135,8 +136,8 @@ function jsonWithReferences(value) {
   return { "Fn::Join": ["", parts] };
 }
 
-function dashboard() {
-  const alarms = ALARMS.map(([name]) => ({ "Fn::GetAtt": [alarmId(name), "Arn"] }));
+function dashboard(shown) {
+  const alarms = shown.map(([name]) => ({ "Fn::GetAtt": [alarmId(name), "Arn"] }));
   const states = { type: "alarm", width: 24, height: 4, properties: { title: "Alarms", alarms } };
   return {
     Type: "AWS::CloudWatch::Dashboard",
@@ -148,12 +149,18 @@ function dashboard() {
   };
 }
 
-exports.resources = () => ({
-  Resources: {
+/** A function whose URL is closed is never invoked, so it has no alarms. */
+exports.monitoring = (closed) => {
+  const alarms = ALARMS.filter(([name]) => !closed.some((idle) => name.startsWith(`${idle}-`)));
+  return {
     // Not encrypted: CloudWatch cannot publish to a topic under the account's default key for SNS.
     AlarmTopic: { Type: "AWS::SNS::Topic" },
-    ...Object.fromEntries(ALARMS.map(alarm)),
-    Dashboard: dashboard(),
-  },
+    ...Object.fromEntries(alarms.map(alarm)),
+    Dashboard: dashboard(alarms),
+  };
+};
+
+exports.resources = () => ({
+  Resources: exports.monitoring([]),
   Outputs: { AlarmTopicArn: { Description: "Subscribe to hear when fleet-triage itself fails", Value: TOPIC } },
 });

@@ -4,6 +4,7 @@ const capitalised = (name) => name[0].toUpperCase() + name.slice(1);
 exports.queueId = (queue) => `${capitalised(queue)}Queue`;
 exports.deadLettersId = (queue) => `${capitalised(queue)}DeadLetters`;
 exports.functionId = (functionName) => `${capitalised(functionName)}LambdaFunction`;
+exports.urlId = (functionName) => `${capitalised(functionName)}LambdaFunctionUrl`;
 exports.roleId = (functionName) => `${capitalised(functionName)}Role`;
 exports.logGroupId = (functionName) => `${capitalised(functionName)}LogGroup`;
 

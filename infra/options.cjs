@@ -1,5 +1,6 @@
 // The stack's `--param` options: how each goes into a template, and how it is read back from one.
 const { arnOf, policy, queueId, refusal } = require("./names.cjs");
+const { URL_OPTIONS, urlOptionsIn } = require("./public-urls.cjs");
 
 /** An option that is left out keeps its value, so removing one takes a word. */
 const NONE = "none";
@@ -70,18 +71,20 @@ exports.resourcesFor = (options) => {
 };
 
 /** What a template was made with. An option that it lacks is empty. */
-exports.optionsIn = ({ Resources: { EventsQueuePolicy, AlarmEmail } = {} }) => {
+exports.optionsIn = ({ Resources = {} }) => {
+  const { EventsQueuePolicy, AlarmEmail } = Resources;
   const statements = EventsQueuePolicy?.Properties.PolicyDocument.Statement ?? [];
   const all = (read) => statements.flatMap((statement) => read(statement) ?? []).join(",");
   return {
     senders: all(({ Principal, Condition }) => Principal.AWS ?? Condition?.ArnEquals?.["aws:SourceArn"]),
     organization: all(({ Condition }) => Condition?.StringEquals?.["aws:PrincipalOrgID"]),
     alarmEmail: AlarmEmail?.Properties.Endpoint ?? "",
+    ...urlOptionsIn(Resources),
   };
 };
 
-/** As they were given: empty when left out. */
+/** As they were given: empty when left out. A serverless.yml from an older `init` does not list them all. */
 exports.givenOptions = async (resolveVariable) => {
-  const entry = async (name) => [name, String(await resolveVariable(`param:${name}`)).trim()];
-  return Object.fromEntries(await Promise.all(["senders", "organization", "alarmEmail"].map(entry)));
+  const entry = async (name) => [name, String(await resolveVariable(`param:${name}, ""`)).trim()];
+  return Object.fromEntries(await Promise.all(["senders", "organization", "alarmEmail", ...URL_OPTIONS].map(entry)));
 };

@@ -1,10 +1,16 @@
-// An osls plugin for what a deploy has to know about the one before it.
+// An osls plugin for what a deploy has to know about its account, and about the deploy before it.
 const { randomBytes } = require("node:crypto");
 const { createRequire } = require("node:module");
 const { join } = require("node:path");
 const { functionId } = require("./names.cjs");
 const { NONE, optionsIn, resourcesFor } = require("./options.cjs");
+const { closeUrls, PUBLIC, URL_OPTIONS } = require("./public-urls.cjs");
 const settings = require("./settings.json");
+
+/** For commands, which read the `stack` parameter. */
+function addToDirectory({ Resources }, key, value) {
+  Resources.StackParameter.Properties.Value["Fn::Join"][1].splice(1, 0, `,"${key}":${JSON.stringify(value)}`);
+}
 
 module.exports = class Redeploy {
   constructor(serverless, options, { log }) {
@@ -12,8 +18,12 @@ module.exports = class Redeploy {
     this.serverless = serverless;
     this.provider = serverless.getProvider("aws");
     this.log = log;
-    // The template is final by now, even one from `--package`, and nothing in the account has changed.
     this.hooks = {
+      "before:aws:package:finalize:saveServiceState": () => {
+        const template = serverless.service.provider.compiledCloudFormationTemplate;
+        closeUrls(template, template.Metadata.FleetTriage.options, this.provider.getStage());
+      },
+      // The template is final by now, even one from `--package`, and nothing in the account has changed.
       "before:aws:deploy:deploy:createStack": () => this.carryOver(),
       "after:deploy:deploy": () => this.reportLatePush(),
     };
@@ -29,6 +39,7 @@ module.exports = class Redeploy {
     const deployed = await this.deployedTemplate();
     this.refuseLostConfig(template, deployed);
     this.keepOptions(template, deployed);
+    await this.fitQuota(template, deployed);
     if (deployed.Resources?.Table) await this.takeOverFromPushes(template);
     else await this.replaceLeftSecret();
   }
@@ -69,7 +80,7 @@ module.exports = class Redeploy {
       if (!environment.includes("CONFIG_PATH")) continue;
       Resources[functionId(name)].Properties.Environment.Variables.LAST_PUSH = String(newest);
     }
-    Resources.StackParameter.Properties.Value["Fn::Join"][1].splice(1, 0, `,"lastPush":${newest}`);
+    addToDirectory(template, "lastPush", newest);
   }
 
   /** A push that was made while the deploy ran is newer than it. */
@@ -118,9 +129,40 @@ module.exports = class Redeploy {
     for (const [name, value] of Object.entries(optionsIn(deployed))) {
       if (options[name] || !value) continue;
       options[name] = value;
-      this.log.notice(`Keeping ${name}=${value} from the last deploy. \`--param ${name}=${NONE}\` removes it.`);
+      const undo = URL_OPTIONS.includes(name) ? `${PUBLIC}\` opens it` : `${NONE}\` removes it`;
+      this.log.notice(`Keeping ${name}=${value} from the last deploy. \`--param ${name}=${undo}.`);
     }
     Object.assign(template.Resources, resourcesFor(options));
+    closeUrls(template, options, this.provider.getStage());
+  }
+
+  async concurrencyQuota() {
+    const { GetAccountSettingsCommand, LambdaClient } = this.sdk("lambda");
+    const client = new LambdaClient(await this.provider.getAwsSdkV3Config());
+    return (await client.send(new GetAccountSettingsCommand())).AccountLimit.UnreservedConcurrentExecutions;
+  }
+
+  /** A new account may run only 10 instances at once, and the queues must leave some to the other functions. */
+  async fitQuota(template, deployed) {
+    const quota = await this.concurrencyQuota().catch((error) => {
+      this.log.warning(`Cannot read the concurrency quota, which needs lambda:GetAccountSettings: ${error.message}`);
+      return deployed.Metadata?.FleetTriage?.lowQuota;
+    });
+    const limits = Object.values(template.Resources)
+      .filter(({ Type }) => Type === "AWS::Lambda::EventSourceMapping")
+      .flatMap(({ Properties }) => Properties.ScalingConfig ?? []);
+    const wanted = limits.map(({ MaximumConcurrency }) => MaximumConcurrency);
+    const { fittedConcurrency } = await import("../dist/cli/before-deploy.js");
+    const fitted = fittedConcurrency(wanted, quota ?? Number.POSITIVE_INFINITY);
+    addToDirectory(template, "concurrency", { wanted, deployed: fitted });
+    if (String(fitted) === String(wanted)) return;
+
+    for (const [index, limit] of limits.entries()) limit.MaximumConcurrency = fitted[index];
+    template.Metadata.FleetTriage.lowQuota = quota;
+    this.log.notice(
+      `Lambda runs only ${quota} instances at once in this account, so the queues get ${fitted.join(" and ")} ` +
+        `instead of ${wanted.join(" and ")}. \`triage doctor\` says how to raise that.`,
+    );
   }
 
   /** A removed stack leaves its master secret, but a new table does not know which of its tokens were revoked. */

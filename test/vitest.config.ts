@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     root: fileURLToPath(new URL("..", import.meta.url)),
     include: ["test/**/*.test.ts"],
-    exclude: ["test/{cluster,browser}/**"],
+    exclude: ["test/{cluster,browser,deploy}/**"],
     // Vitest leaves one core free, which on two cores doubles the time.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,

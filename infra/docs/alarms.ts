@@ -36,7 +36,9 @@ const WHAT_TO_DO = {
   "gateway-refusals":
     "The `gateway` log names the cluster and [the reason](3-connect/exporters.md#post-to-the-gateway-yourself). An exporter drops what is refused, so that cluster's problems are going unseen.",
   "gateway-throttles":
-    "Ask AWS to raise the account's quota of concurrent executions. Agents send again, but a stock exporter may not.",
+    "Raise [the account's quota](2-deploy/accounts.md#a-low-concurrency-quota). Agents send again, but a stock exporter may not.",
+  "slack-throttles":
+    "Raise [the account's quota](2-deploy/accounts.md#a-low-concurrency-quota). Slack showed that person an error, and they have to try again.",
   "slack-errors": "Read the `slack` log. Alerts still go out.",
 };
 

@@ -1,10 +1,6 @@
 // The real `osls deploy`, run again and again with no script before it.
-import { execFile } from "node:child_process";
-import { cp, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { root } from "../../infra/bundles.mjs";
 import { optionsIn } from "../../infra/options.cjs";
 import { dynamoTable } from "../../lib/core/table/dynamo.ts";
 import { parseSecrets } from "../../lib/intake/trust/master-secret.ts";
@@ -12,30 +8,24 @@ import { storePush } from "../../lib/runtime/config/push.ts";
 import { readHistory } from "../../lib/runtime/config/pushes.ts";
 import { configSchema, defaultConfig } from "../../lib/runtime/config/schema.ts";
 import { startDynamo } from "../../lib/runtime/local/dynamodb.ts";
-import { startAccount, UPLOADED } from "../support/deploy-account.ts";
+import { UPLOADED } from "../support/deploy-account.ts";
+import { deployProject } from "../support/deploy-project.ts";
 import { timeline } from "../support/timeline.ts";
 
 const MASTER_SECRET = "/fleet-triage/prod/master-secret";
 
 async function project() {
-  const folder = await mkdtemp(join(tmpdir(), "fleet-triage-redeploy-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  for (const path of ["serverless.yml", "package.json", "infra", "dist"]) {
-    await cp(join(root, path), join(folder, path), { recursive: true });
-  }
-  await symlink(join(root, "node_modules"), join(folder, "node_modules"));
-  const account = await startAccount();
-  onTestFinished(account.close);
-  const settings = () => ({ cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...account.env } });
-  const osls = (...args) =>
-    new Promise((resolve) =>
-      execFile(process.execPath, ["node_modules/osls/bin/serverless.js", ...args], settings(), (_, stdout, stderr) =>
-        resolve(stdout + stderr),
-      ),
-    );
-  const deploy = (...args) => osls("deploy", "--force", ...args);
-  return { account, osls, deploy, file: (name) => join(folder, name), template: () => JSON.parse(account.template) };
+  const made = await deployProject();
+  onTestFinished(made.close);
+  return made;
 }
+
+const directoryIn = ({ Resources }) =>
+  JSON.parse(
+    Resources.StackParameter.Properties.Value["Fn::Join"][1]
+      .map((part) => (typeof part === "string" ? part : "set"))
+      .join(""),
+  );
 
 test("a later deploy ships the config as it is now, and keeps each parameter until it is changed or removed", async () => {
   const { account, deploy, file, template } = await project();
@@ -44,6 +34,8 @@ test("a later deploy ships the config as it is now, and keeps each parameter unt
     senders: "111122223333,arn:aws:sns:eu-west-1:111122223333:events",
     organization: "o-a1b2c3d4e5",
     alarmEmail: "oncall@example.com",
+    gatewayUrl: "none",
+    slackUrl: "none",
   };
   await writeFile(file("triage.yaml"), 'slack: { channel: "#first" }');
   expect(await deploy(...Object.entries(first).map(([name, value]) => `--param=${name}=${value}`))).toContain(UPLOADED);
@@ -54,8 +46,8 @@ test("a later deploy ships the config as it is now, and keeps each parameter unt
   expect(await deploy()).toContain("Keeping alarmEmail=oncall@example.com");
   expect([optionsIn(template()), channel()]).toEqual([first, "#second"]);
 
-  await deploy("--param=alarmEmail=none", "--param=senders=444455556666");
-  expect(optionsIn(template())).toEqual({ ...first, senders: "444455556666", alarmEmail: "" });
+  await deploy("--param=alarmEmail=none", "--param=senders=444455556666", "--param=slackUrl=public");
+  expect(optionsIn(template())).toEqual({ ...first, senders: "444455556666", alarmEmail: "", slackUrl: "" });
 
   await rm(file("triage.yaml"));
   expect(await deploy()).toContain("was deployed with triage.yaml");
@@ -107,6 +99,31 @@ test("a deploy that would undo a push stops, unless it names that push", async (
   const { Resources } = template();
   const lastPushOf = (name) => Resources[`${name}LambdaFunction`].Properties.Environment.Variables.LAST_PUSH;
   expect(["Gateway", "Ingest", "Work"].map(lastPushOf)).toEqual(["1", "1", "1"]);
-  const parts = Resources.StackParameter.Properties.Value["Fn::Join"][1];
-  expect(JSON.parse(parts.filter((part) => typeof part === "string").join(""))).toMatchObject({ lastPush: 1 });
+  expect(directoryIn(template())).toMatchObject({ lastPush: 1 });
+}, 240_000);
+
+test("a strict account gets nothing public, and queues that fit its quota, even when that can no longer be read", async () => {
+  const { account, deploy, file, template } = await project();
+  const limits = () => JSON.stringify(template()).match(/(?<="MaximumConcurrency":)\d+/g);
+  // As an earlier `init` wrote it.
+  const service = await readFile(file("serverless.yml"), "utf8");
+  await writeFile(file("serverless.yml"), service.replace(/^ +\w+Url: ""\n/gm, ""));
+
+  account.quota = 10;
+  expect(await deploy("--param=gatewayUrl=none", "--param=slackUrl=none")).toContain("2 and 2 instead of 20 and 20");
+  account.quota = undefined;
+  expect(await deploy()).toMatch(/slackUrl=public` opens it.*lambda:GetAccountSettings/s);
+
+  expect(JSON.stringify(template())).not.toMatch(/FunctionUrl|Lambda::Url|Url5xx|ReservedConcurrent/);
+  expect(Object.values(template().Resources).filter(({ Properties }) => Properties?.Principal === "*")).toEqual([]);
+  expect(template().Resources.WorkLambdaFunction.Properties.Environment.Variables.FLAGS_FOR_BUTTONS["Fn::Sub"]).toMatch(
+    /^--stage prod --region \$\{AWS::Region\}$/,
+  );
+  expect(limits()).toEqual(["2", "2"]);
+  expect(directoryIn(template())).toMatchObject({
+    gatewayUrl: "",
+    slackUrl: "",
+    queueUrl: "set",
+    concurrency: { wanted: [20, 20], deployed: [2, 2] },
+  });
 }, 240_000);

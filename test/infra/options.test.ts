@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { optionsIn, resourcesFor } from "../../infra/options.cjs";
+import { closeUrls } from "../../infra/public-urls.cjs";
 import storage from "../../infra/storage.cjs";
 
-const NOTHING = { senders: "", organization: "", alarmEmail: "" };
+const NOTHING = { senders: "", organization: "", alarmEmail: "", gatewayUrl: "", slackUrl: "" };
 const topic = "arn:aws:sns:eu-west-1:111122223333:events";
 const rule = "arn:aws:events:eu-west-1:111122223333:rule/fleet/kubernetes";
 
@@ -32,3 +33,7 @@ test.each(["*", "arn:aws:sns:eu-west-1:111122223333:*", "arn:aws:events:eu-west-
   "%s is refused as a sender",
   (senders) => expect(() => resourcesFor({ ...NOTHING, senders })).toThrow(`not "${senders}"`),
 );
+
+test("a URL is public or none, so that a slip of the pen leaves none open", () => {
+  expect(() => closeUrls({}, { gatewayUrl: "off" })).toThrow('takes public or none, not "off"');
+});

@@ -13,7 +13,7 @@ const refusal = (code: string, message: string): [number, string] => [
 ];
 
 export async function startAccount() {
-  const account: { template?: string; deniesTemplate?: boolean } = {};
+  const account: { template?: string; deniesTemplate?: boolean; quota?: number } = { quota: 1000 };
   function answer(action: string): [number, string] {
     const result = (xml: string): [number, string] => [
       200,
@@ -38,6 +38,11 @@ export async function startAccount() {
     createServer(async (request, response) => {
       const body = await text(request);
       if (request.url?.includes("compiled-cloudformation-template.json")) account.template = body;
+      if (request.url?.includes("/account-settings")) {
+        const AccountLimit = { ConcurrentExecutions: 1000, UnreservedConcurrentExecutions: account.quota };
+        const answer = account.quota ? { AccountLimit } : { Message: "not allowed" };
+        return void response.writeHead(account.quota ? 200 : 403).end(JSON.stringify(answer));
+      }
       const [status, xml] = request.method === "POST" ? answer(String(new URLSearchParams(body).get("Action"))) : [200];
       response.writeHead(status).end(xml);
     }),

@@ -31,7 +31,7 @@ export interface Bill {
 }
 
 /** As many as infra/monitoring.cjs defines. */
-export const ALARMS = 16;
+export const ALARMS = 17;
 const MONTH = hours(ASSUMED.hoursPerMonth);
 const LONGEST_POLL = seconds(20);
 

@@ -6,6 +6,7 @@ import type { Connection } from "../shared/connect.ts";
 import { checkAgents } from "./agents.ts";
 import { checkAlarms, checkFiring } from "./alarms.ts";
 import { attempt, type Check, failed, passed, warned } from "./check.ts";
+import { checkConcurrency } from "./concurrency.ts";
 import { checkFunctions, checkOverdue } from "./functions.ts";
 import { checkGateway } from "./gateway.ts";
 import { checkReceivers } from "./receivers.ts";
@@ -51,6 +52,7 @@ export async function examine(stack: Connection): Promise<Check[]> {
     attempt("agents", "dynamodb:Query", () => checkAgents(stack)),
     attempt("alarms", "sns:ListSubscriptionsByTopic", () => checkAlarms(stack)),
     attempt("firing alarms", "cloudwatch:DescribeAlarms", () => checkFiring(stack)),
+    attempt("concurrency", "lambda:GetAccountSettings", () => checkConcurrency(stack)),
     attempt("secrets", "ssm:GetParameter", () => checkSecrets(stack)),
     attempt("tickets and Teams", "ssm:GetParameter", () => checkReceivers(stack)),
     attempt("keys", "ssm:DescribeParameters", () => checkKeys(stack)),

@@ -9,8 +9,10 @@ import { TEST_CLUSTER } from "../../intake/observation.ts";
 import { FIRST, isRevoked, trustStore } from "../../intake/trust/generations.ts";
 import { MASTER_SECRET, parseSecrets } from "../../intake/trust/master-secret.ts";
 import { deriveToken } from "../../intake/trust/token.ts";
+import { isInCluster } from "../../runbooks/actions/index.ts";
+import { runbooksOf } from "../../runbooks/decisions/runbook.ts";
 import type { Connection } from "../shared/connect.ts";
-import { type Check, failed, passed, readLog, skipped } from "./check.ts";
+import { type Check, failed, passed, readLog, skipped, warned } from "./check.ts";
 
 const NAME = "gateway";
 
@@ -47,8 +49,21 @@ async function post({ gatewayUrl, now }: Connection, token: string): Promise<{ s
   }
 }
 
+/** Agents collect their actions from the gateway, and nowhere else. */
+function withoutGateway({ config }: Connection): Check {
+  const detail = "its URL is switched off, so clusters must send to the queue";
+  const idle = runbooksOf(config).filter(({ mode, action }) => mode !== "dry-run" && isInCluster(action));
+  if (idle.length === 0) return skipped(NAME, detail);
+  return warned(
+    NAME,
+    `${detail}, and no agent can run ${idle.map(({ name }) => name).join(", ")}`,
+    "Use an action outside the cluster, such as a webhook, or deploy with `--param gatewayUrl=public`.",
+  );
+}
+
 /** Posts to the gateway with the agent's own code. */
 export async function checkGateway(stack: Connection): Promise<Check> {
+  if (!stack.gatewayUrl) return withoutGateway(stack);
   const token = await testToken(stack).catch(() => undefined);
   const response = await post(stack, token ?? "none").catch(reasonOf);
   if (typeof response === "string") {
@@ -62,8 +77,10 @@ export async function checkGateway(stack: Connection): Promise<Check> {
   if (!answer) {
     const fix =
       status === 403
-        ? "Its URL is not public. Give the function back both permissions that the stack's template has, and see that no service control policy forbids it."
-        : `${readLog(NAME)} See that it is not throttled.`;
+        ? "Its URL is not public. Give the function back both permissions that the stack's template has, and see that no service control policy forbids it. If one does, deploy with `--param gatewayUrl=none`."
+        : status === 429
+          ? "Lambda has no instance free for it. See the concurrency check, and that the function's reserved concurrency is not 0."
+          : readLog(NAME);
     return failed(NAME, `${status}, and not from the gateway's own code`, fix);
   }
   if ("accepted" in answer) return passed(NAME, "it accepts a cluster's token");

@@ -29,8 +29,9 @@ async function checkMasterSecret({ parameters }: Connection): Promise<Check> {
   }
 }
 
-async function checkSigningSecret({ parameters, path }: Connection): Promise<Check> {
+async function checkSigningSecret({ parameters, path, slackUrl }: Connection): Promise<Check> {
   const [name, key] = ["Slack signing secret", "slack-signing-secret"];
+  if (slackUrl === "") return skipped(name, "Slack's URL is switched off, so there are no buttons and no /triage");
   if ((await parameters.get(key))?.trim()) return passed(name, "stored");
   return warned(name, "there is none, so buttons and /triage do not work", howToStore(`${path}/${key}`));
 }

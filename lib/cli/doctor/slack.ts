@@ -15,8 +15,6 @@ import { ago } from "../shared/layout.ts";
 import { type Check, failed, passed, warned } from "./check.ts";
 import { howToStore } from "./secrets.ts";
 
-const REINSTALL = "Give the app the manifest in infra/slack-app.yaml, and install it again.";
-
 function refusal(name: string, error: unknown, fix: string): Check {
   const failure = failureOf(error);
   const passing = "Slack did not answer properly. See that this machine can reach it, and try again.";
@@ -68,16 +66,19 @@ export async function checkSlack(stack: Connection): Promise<Check[]> {
   const token = (await parameters.get("slack-token"))?.trim();
   if (!token) return [failed("Slack token", "missing", newToken)];
   const web = webClient({ token, apiUrl: slackApiUrl });
+  const onlyPosts = stack.slackUrl === "";
+  const needed = SLACK_SCOPES.filter((scope) => !(onlyPosts && scope === "commands"));
+  const reinstall = `Give the app the manifest in infra/slack-app${onlyPosts ? "-no-url" : ""}.yaml, and install it again.`;
 
   try {
     const { user = "triage", team, response_metadata } = await web.auth.test();
-    const missing = SLACK_SCOPES.filter((scope) => !response_metadata?.scopes?.includes(scope));
+    const missing = needed.filter((scope) => !response_metadata?.scopes?.includes(scope));
     return [
       passed("Slack token", `@${user} in ${team}`),
       missing.length > 0
-        ? failed("Slack scopes", `missing ${missing.join(", ")}`, REINSTALL)
+        ? failed("Slack scopes", `missing ${missing.join(", ")}`, reinstall)
         : passed("Slack scopes", "all are granted"),
-      ...(await checkChannels(web, stack, user).catch((error) => [refusal("channels", error, REINSTALL)])),
+      ...(await checkChannels(web, stack, user).catch((error) => [refusal("channels", error, reinstall)])),
       ...(await Promise.all(approverGroups(config).map((group) => checkGroup(web, group)))),
     ];
   } catch (error) {

@@ -114,10 +114,18 @@ async function certificatesIn(path: string): Promise<string> {
   return ca;
 }
 
-export const addressIn = (
-  { queueUrl, gatewayUrl }: Connection,
-  { sqs, roleArn }: Pick<EnrollOptions, "sqs" | "roleArn">,
-): Partial<Values> => (sqs || roleArn ? { queueUrl } : { gatewayUrl });
+/** What only the gateway can do is refused before any token is issued. */
+export function addressIn(stack: Connection, options: Omit<EnrollOptions, "cluster">): Partial<Values> {
+  const { queueUrl, gatewayUrl } = stack;
+  if (options.sqs || options.roleArn) return { queueUrl };
+  if (gatewayUrl) return { gatewayUrl };
+  const instead = options.alertmanager
+    ? "Alertmanager has no address to post to; send its alerts through SNS, as docs/3-connect/alertmanager.md says"
+    : options.allowAction?.length
+      ? "no agent can collect actions; leave out --allow-action, and give --role-arn or --sqs"
+      : "the agent must send to the queue; give --role-arn, or --sqs if its pod has an AWS identity already";
+  throw new InputError(`this stack's gateway URL is switched off, so ${instead}`);
+}
 
 /** Asks the stack for what the flags left out, and only then. */
 async function completed(values: Values, options: EnrollOptions): Promise<Values> {
@@ -133,9 +141,11 @@ async function completed(values: Values, options: EnrollOptions): Promise<Values
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`${error.message}\nWith --gateway-url and --token, no stack is needed.`);
   });
+  const addressed = { ...values, ...(!hasAddress && addressIn(stack, options)) };
+  if (values.allowActions.length > 0) checkWayOfActions(addressed.gatewayUrl);
   const token = hasToken ? values.token : await clusterToken(stack, values.cluster);
   await expectClusters(stack, [values.cluster]);
-  return { ...values, ...(!hasAddress && addressIn(stack, options)), token };
+  return { ...addressed, token };
 }
 
 export function* caveats({ image, gatewayUrl, queueUrl, allowActions, allowNamespaces }: Values): Generator<string> {

@@ -40,7 +40,11 @@ export interface Connection extends BasePorts {
   tableName: string;
   queueUrl: string;
   workQueueUrl: string;
+  /** Empty where it is switched off, and so is `slackUrl`, which earlier releases did not give. */
   gatewayUrl: string;
+  slackUrl?: string;
+  /** Instances for each queue: those that the settings ask for, and those that the account's quota left room for. */
+  concurrency: { wanted: number[]; deployed: number[] };
   /** Absent for a local stack. Only the clients' settings, as most commands need not load those SDKs. */
   alarms?: { topicArn: string; client: SNSClientConfig & CloudWatchClientConfig };
   /** Absent for Slack itself. */
@@ -65,6 +69,10 @@ const directorySchema = z.object({
   queueUrl: z.string(),
   workQueueUrl: z.string(),
   gatewayUrl: z.string(),
+  slackUrl: z.string().optional(),
+  concurrency: z
+    .object({ wanted: z.array(z.int()), deployed: z.array(z.int()) })
+    .default({ wanted: [20, 20], deployed: [20, 20] }),
   alarmTopicArn: z.string().optional(),
   configParts: z.int().min(1),
   release: z.string().optional(),

@@ -50,7 +50,7 @@ async function onCluster(stack: Connection, cluster: string, options: TokenOptio
   if (overlaps)
     warn("the old token still works; once this one is in use, run this again with --finish in place of --rotate");
   const { gatewayUrl, queueUrl } = stack;
-  return options.json ? JSON.stringify({ cluster, token, gatewayUrl, queueUrl }) : token;
+  return options.json ? JSON.stringify({ cluster, token, gatewayUrl: gatewayUrl || null, queueUrl }) : token;
 }
 
 async function onMaster(stack: Connection, { rotate, finish }: TokenOptions): Promise<string> {

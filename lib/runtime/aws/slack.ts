@@ -1,5 +1,6 @@
 import { createSlack } from "../../notify/sinks/slack/client.ts";
-import type { Slack, SlackResult } from "../../notify/sinks/slack/port.ts";
+import type { Slack, SlackMessage, SlackResult } from "../../notify/sinks/slack/port.ts";
+import { withoutControls } from "../../notify/sinks/slack/without-controls.ts";
 
 /** Asks for the token only when there is something to say, so that a missing one delays messages and nothing else. */
 export function slackWithToken(readToken: () => Promise<string>, apiUrl?: string): Slack {
@@ -15,9 +16,12 @@ export function slackWithToken(readToken: () => Promise<string>, apiUrl?: string
     if (current?.token !== token) current = { token, client: createSlack({ token, apiUrl }) };
     return use(current.client);
   }
+  // infra/public-urls.cjs sets it where Slack has no URL to send a click to.
+  const flags = process.env.FLAGS_FOR_BUTTONS;
+  const shown = (message: SlackMessage): SlackMessage => (flags ? withoutControls(message, flags) : message);
   return {
-    post: (...args) => call((slack) => slack.post(...args)),
-    edit: (...args) => call((slack) => slack.edit(...args)),
+    post: (to, message, tag) => call((slack) => slack.post(to, shown(message), tag)),
+    edit: (ref, message, tag) => call((slack) => slack.edit(ref, shown(message), tag)),
     find: (...args) => call((slack) => slack.find(...args)),
   };
 }

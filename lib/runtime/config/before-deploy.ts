@@ -26,3 +26,5 @@ export async function pushesAtDeploy(table: Table, lastPush: number, config: Con
 
 export const tableNamed = (name: string, client: DynamoDBClientConfig): Table =>
   dynamoTable(new DynamoDBClient(client), name);
+
+export { fittedConcurrency } from "../aws/concurrency.ts";
