@@ -1,10 +1,13 @@
 // The real npm installs the project in each way that the manual gives, on the oldest Node that the README names.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { root } from "../../infra/bundles.mjs";
 import { devDependencies, engines, version } from "../../package.json";
+import { eventually } from "../support/processes.ts";
 import { startLaterRegistry } from "./later-registry.ts";
 import { fetched, run } from "./programs.ts";
 
@@ -22,6 +25,8 @@ const env = {
   PATH: [await fetched("nodejs", oldest), ...process.env.PATH.split(delimiter)]
     .filter((folder) => !folder.includes("node_modules"))
     .join(delimiter),
+  // Where a local stack announces itself.
+  TMPDIR: scratch,
   npm_config_registry: registry.endpoint,
   npm_config_replace_registry_host: "never",
   npm_config_engine_strict: "true",
@@ -29,7 +34,8 @@ const env = {
   npm_config_update_notifier: "false",
 };
 const inside = (cwd, program, ...args) => run(program, args, { cwd, env });
-const triage = (...args) => inside(user, join(user, "node_modules/.bin/triage"), ...args);
+const TRIAGE = join(user, "node_modules/.bin/triage");
+const triage = (...args) => inside(user, TRIAGE, ...args);
 
 async function project(folder) {
   await mkdir(folder);
@@ -60,7 +66,12 @@ test("this is the oldest Node, and a package that takes the newest SDK does fail
 });
 
 test("from a git URL, it runs the whole local stack", async () => {
-  expect(await triage("demo")).toEqual({ stdout: expect.stringContaining("2 messages out"), stderr: "" });
+  const local = spawn(TRIAGE, ["local", "--json"], { cwd: user, env, stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(local, "exit");
+  onTestFinished(() => local.kill() && exited);
+  const [ready] = await Promise.race([once(local.stdout, "data"), exited]);
+  const report = await eventually(() => triage("doctor", "--local", JSON.parse(ready).gatewayUrl));
+  expect(report).toEqual({ stdout: expect.stringMatching(/^ok +work: seen to run/m), stderr: "" });
 });
 
 test("from a tarball, it is a global command", async () => {

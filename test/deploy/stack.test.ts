@@ -31,6 +31,14 @@ const VARIANTS = {
   "no-url-and-quota-10": { params: ["gatewayUrl=none", "slackUrl=none"], quota: 10 },
 };
 
+/** conda-forge's `cfn-lint` command names a module that the package lacks, so this calls its Python API. */
+const LINT = `
+import sys
+from cfnlint.api import lint_by_config
+for found in lint_by_config({"templates": sys.argv[1:], "regions": ["us-east-1", "eu-west-1"]}):
+    print(f"{found.filename}: {found.rule.id} {found.message} {getattr(found, 'path', '')}")
+`;
+
 const folder = await mkdtemp(join(tmpdir(), "fleet-triage-templates-"));
 const templates = {};
 afterAll(() => rm(folder, { recursive: true }));
@@ -54,11 +62,9 @@ test("cfn-lint finds nothing in any variant, though it does in a template that i
   const all = { ...templates, broken: { ...templates.plain, Resources } };
   for (const [name, template] of Object.entries(all)) await writeFile(join(folder, name), JSON.stringify(template));
 
-  const flags = ["--format", "json", "--non-zero-exit-code", "none", "--template", ...Object.keys(all)];
-  const { stdout } = await run(join(await fetched("cfn-lint", "1.47"), "cfn-lint"), flags, { cwd: folder });
-  const findings = JSON.parse(stdout).map(
-    ({ Filename, Rule, Location, Message }) => `${Filename}: ${Rule.Id} ${Location.Path?.join("/")}: ${Message}`,
-  );
+  const python = join(await fetched("cfn-lint", "1.47"), "python");
+  const { stdout } = await run(python, ["-c", LINT, ...Object.keys(all)], { cwd: folder });
+  const findings = stdout.trim().split("\n");
   expect(findings.filter((finding) => !finding.startsWith("broken:"))).toEqual([]);
   expect(findings).toContainEqual(expect.stringMatching(/^broken: E\d+ .*'Table'/));
 });

@@ -21,7 +21,7 @@ test("each function's bundle does its job, and logs no warning", async () => {
     headers: { authorization: `Bearer ${token}`, "content-type": "application/gzip", "content-encoding": "gzip" },
     body: gzipSync(JSON.stringify(stuckCatalog("east", Date.now() - minutes(1)))),
   });
-  expect(status).toBe(202);
+  expect(status).toBe(200);
   await expect.poll(stack.shown, patiently).toContain("east");
 
   await personIn(stack, "UANA").click("Acknowledge");
