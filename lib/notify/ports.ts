@@ -17,16 +17,19 @@ export interface NotifyPorts extends BasePorts {
   pager?: Pager;
 }
 
+/** One channel's view of an incident. */
+export interface ShownIncident {
+  fingerprint: string;
+  members: readonly Member[];
+  delivery: { incident: string; channel: string };
+}
+
 /** What can be done about an incident, which the runbooks know. */
 export interface Remedies {
   /** The buttons of one channel's message. */
-  offersFor(shown: {
-    fingerprint: string;
-    members: readonly Member[];
-    delivery: { incident: string; channel: string };
-  }): Promise<Offer[] | undefined>;
+  offersFor(shown: ShownIncident): Promise<Offer[] | undefined>;
   /** What it says in place of buttons that have gone. */
-  waitsOn(shown: Parameters<Remedies["offersFor"]>[0]): Promise<RunbookWait[] | undefined>;
+  waitsOn(shown: ShownIncident): Promise<RunbookWait[] | undefined>;
   /** Has them look at an incident whose channels have been told. */
   wake(fingerprint: string, members: readonly Member[]): Promise<void>;
 }

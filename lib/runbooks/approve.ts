@@ -1,6 +1,7 @@
 import { millisecondsOf } from "../config/duration.ts";
 import { bareName } from "../core/names/channel.ts";
 import type { BasePorts } from "../core/ports.ts";
+import type { Table } from "../core/table/table.ts";
 import { KEPT, partitionOf } from "../core/work/partition.ts";
 import { notify } from "../core/work/reconcile.ts";
 import { deliveryStore } from "../notify/rows.ts";
@@ -20,19 +21,7 @@ export interface ApprovalClick {
   terminal?: string;
 }
 
-export type ApprovalRefusal =
-  | "unknown-offer"
-  | "offer-expired"
-  | "runbook-changed"
-  | "no-approvers"
-  | "not-an-approver"
-  | "paused"
-  | "already-approved";
-
-/** `reason` is a sentence for the person who clicked. */
-export type Approved = { ok: true } | { ok: false; code: ApprovalRefusal; reason: string };
-
-const REASONS: Record<ApprovalRefusal, string> = {
+const REASONS = {
   "unknown-offer": "That button does not belong to this message, or is too old.",
   "offer-expired": "That button has expired. If the fault goes on, the message will show a new one.",
   "runbook-changed": "The runbook has changed since that button was shown.",
@@ -42,6 +31,11 @@ const REASONS: Record<ApprovalRefusal, string> = {
   "already-approved": "That has been approved already.",
 };
 
+type ApprovalRefusal = keyof typeof REASONS;
+
+/** `reason` is a sentence for the person who clicked. */
+export type Approved = { ok: true } | { ok: false; code: ApprovalRefusal; reason: string };
+
 const refuse = (code: ApprovalRefusal): Approved => ({ ok: false, code, reason: REASONS[code] });
 
 /** The user groups whose members a click has to be checked against. */
@@ -49,11 +43,7 @@ export const approverGroups = ({ runbooks }: RunbooksConfig): string[] => [
   ...new Set(runbooks.flatMap(({ approvers }) => approvers.groups)),
 ];
 
-async function wasShown(
-  { table }: BasePorts,
-  offer: StoredOffer,
-  { incident, channel }: ApprovalClick,
-): Promise<boolean> {
+async function wasShown(table: Table, offer: StoredOffer, { incident, channel }: ApprovalClick): Promise<boolean> {
   if (offer.incident !== incident) return false;
   if (bareName(offer.channel) === bareName(channel)) return true;
   return (await deliveryStore(table, offer.fingerprint).deliveries.get(offer.channel))?.message?.channel === channel;
@@ -70,7 +60,7 @@ export async function approve(ports: BasePorts & { config: RunbooksConfig }, cli
   const { offers, pauses } = runbookStore(table);
   const [offer, paused] = await Promise.all([offers.get(click.offer), pauses.all()]);
   const at = ports.now();
-  if (!offer || !(await wasShown(ports, offer, click))) return refuse("unknown-offer");
+  if (!offer || !(await wasShown(table, offer, click))) return refuse("unknown-offer");
   if (at >= offer.expiresAt) return refuse("offer-expired");
   const runbook = runbooksOf(ports.config).find(({ name }) => name === offer.runbook);
   if (runbook?.mode !== "approve" || definitionOf(runbook) !== offer.definition) return refuse("runbook-changed");

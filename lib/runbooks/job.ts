@@ -5,7 +5,7 @@ import { moved, standsAs } from "./decisions/decide.ts";
 import type { Started } from "./decisions/verify.ts";
 import type { RunbookPorts } from "./ports.ts";
 import { pauseOn, type RunStore, runbookStore, runKey } from "./rows.ts";
-import type { Run, RunStep } from "./run.ts";
+import type { Run, RunStanding, RunStep } from "./run.ts";
 
 export const RUNS_KEPT = days(90);
 
@@ -24,7 +24,7 @@ export const isPaused = async ({ table }: BasePorts, runbook: string): Promise<b
   pauseOn(await runbookStore(table).pauses.all(), runbook) !== undefined;
 
 /** False when `change` gives nothing, as it does when another worker got there first. */
-export async function write(
+async function write(
   job: RunbookJob,
   key: string,
   change: (stored: Run | undefined) => Run | undefined,
@@ -40,6 +40,17 @@ export async function write(
   }
   return true;
 }
+
+/** Stores where a run stands, unless it has started meanwhile. */
+export const writeUnstarted = (
+  job: RunbookJob,
+  run: Parameters<typeof moved>[0],
+  standing: RunStanding,
+  at: number,
+): Promise<boolean> =>
+  write(job, runKey(run), (stored) =>
+    stored?.start ? undefined : moved({ ...run, history: stored?.history }, standing, at, job.pass),
+  );
 
 /** Takes a started run one step on, unless it has moved since it was read. Answers with the run as stored. */
 export async function advance(

@@ -1,5 +1,5 @@
 import { concurrently } from "../core/concurrently.ts";
-import { earliest, maxOf } from "../core/lists.ts";
+import { earliest } from "../core/lists.ts";
 import { days, minutes, seconds } from "../core/time.ts";
 import { partitionOf } from "../core/work/partition.ts";
 import type { Episode } from "../incidents/episodes.ts";
@@ -15,7 +15,7 @@ import { RUNS_KEPT, type RunbookJob } from "./job.ts";
 import { keepFixes } from "./keep-fixes.ts";
 import type { RunbookPorts } from "./ports.ts";
 import { runbookStore, runKey, runStore } from "./rows.ts";
-import { isHeld, isKeptWaiting, type Run, type RunSubject } from "./run.ts";
+import { isHeld, isKeptWaiting, lastPassOf, type Run, type RunSubject } from "./run.ts";
 import { readConditions } from "./start/conditions.ts";
 import { consider, stand } from "./start/consider.ts";
 import { inheritStop } from "./start/inherited-stops.ts";
@@ -98,18 +98,15 @@ async function withdrawOthers(job: RunbookJob, candidates: RunCandidate[], unrea
   );
 }
 
+const showsOnMessage = (run: Run): boolean =>
+  run.outcome === "awaiting-approval" ||
+  isHeld(run) ||
+  isKeptWaiting(run) ||
+  (run.outcome === "started" && Boolean(run.approvedBy));
+
 /** Changes when a message's buttons should, or what it says in their place. */
 const onOffer = ({ runs }: RunbookJob): string =>
-  [...runs]
-    .flatMap(([key, run]) =>
-      run.outcome === "awaiting-approval" ||
-      isHeld(run) ||
-      isKeptWaiting(run) ||
-      (run.approvedBy && run.outcome === "started")
-        ? key + run.reason
-        : [],
-    )
-    .join();
+  [...runs].flatMap(([key, run]) => (showsOnMessage(run) ? key + run.reason : [])).join();
 
 function nextLook({ runs, ports }: RunbookJob, candidates: RunCandidate[]): number | undefined {
   const starts = lastStarts(runs.values());
@@ -135,11 +132,7 @@ export async function runRunbooks(ports: RunbookPorts, fingerprint: string): Pro
     episode ? candidatesOf(runbook, episode.record.id, episode.members, ports.config) : [],
   );
 
-  const pass =
-    Math.max(
-      0,
-      maxOf(stored, ({ history }) => history.at(-1)?.pass ?? 0),
-    ) + 1;
+  const pass = lastPassOf(stored) + 1;
   const job: RunbookJob = { ports, fingerprint, store, pass, runs: new Map(stored.map((run) => [runKey(run), run])) };
   const offered = onOffer(job);
   const owed = await followAll(job, stored, runbooks, episode);

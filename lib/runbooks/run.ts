@@ -2,38 +2,7 @@ import type { ObjectRef } from "../core/names/objects.ts";
 import type { Severity } from "../core/severity.ts";
 import { iso } from "../core/time.ts";
 import type { AgentFailure, AgentRefusal } from "../intake/action.ts";
-
-/** The guards, each of which keeps a run from starting. */
-export type RunRefusal =
-  | "paused"
-  | "no-uid"
-  | "already-run"
-  | "outranked"
-  | "turn-taken"
-  | "wrong-kind"
-  | "unsafe-name"
-  | "protected-namespace"
-  | "no-owner"
-  | "wrong-owner"
-  | "would-not-return"
-  | "force-unsafe"
-  | "no-healthy-revision"
-  | "gitops-owned"
-  | "helm-owned"
-  | "operator-owned"
-  | "silenced"
-  | "cluster-silent"
-  | "no-agent"
-  | "unsigned-evidence"
-  | "stale-evidence"
-  | "no-object-state"
-  | "state-disagrees"
-  | "breaker-open"
-  | "rollout-stopped"
-  | "cool-down"
-  | "fleet-limit"
-  | "cluster-limit"
-  | "workload-limit";
+import type { RunRefusal } from "./refusals.ts";
 
 /** A refusal that comes from another run or runbook, which `detail` names. */
 export interface RunHold {
@@ -150,6 +119,9 @@ export const isKeptWaiting = ({ start, outcome, reason, approvedBy }: Run): bool
   (outcome === "waiting" || outcome === "refused") &&
   (approvedBy !== undefined || reason === "rollout-stopped" || reason === "breaker-open" || reason === "paused");
 
+export const lastPassOf = (runs: readonly Run[]): number =>
+  runs.reduce((last, { history }) => Math.max(last, history.at(-1)?.pass ?? 0), 0);
+
 export const targetName = ({ namespace, name }: ObjectRef): string => (namespace ? `${namespace}/${name}` : name);
 
 /** A run as `--json` gives it. Fields may be added; none is changed or removed. */
@@ -198,6 +170,15 @@ export interface RunStep {
   start?: Partial<RunStart>;
   detail?: string;
 }
+
+export const refusedFor = (reason: (RunStanding & { outcome: "refused" })["reason"]): RunStep => ({
+  standing: { outcome: "refused", reason },
+});
+
+export const effectUnknown = (detail?: string): RunStep => ({
+  standing: { outcome: "failed", reason: "effect-unknown" },
+  detail,
+});
 
 export type CancelReason = RunRefusal | "no-longer-covered";
 

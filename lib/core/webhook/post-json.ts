@@ -17,12 +17,25 @@ export interface JsonPost {
   timeout?: number;
 }
 
+/** With these, a request never left this machine. */
+const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
+
+/** What it means that `fetch` threw. Unless the request was never sent, it may have had its effect. */
+export function unanswered(thrown: unknown): { ok: false; kind: "retry" | "unknown"; error: string } {
+  const { name, cause } = thrown as Error & { cause?: NodeJS.ErrnoException };
+  const error = name === "TimeoutError" ? "timeout" : (cause?.code ?? "no_answer");
+  return { ok: false, kind: NEVER_SENT.includes(error) ? "retry" : "unknown", error };
+}
+
+export const retryAfterIn = (headers: Headers): number | undefined =>
+  seconds(Number(headers.get("retry-after"))) || undefined;
+
 function resultOf({ ok, status, headers }: Response): SendResult {
   if (ok) return { ok, status };
   const error = `http_${status}`;
   if (status === 410) return { ok, kind: "gone", error };
   if (status < 500 && status !== 408 && status !== 429) return { ok, kind: "refused", error };
-  return { ok, kind: "retry", error, retryAfter: seconds(Number(headers.get("retry-after"))) || undefined };
+  return { ok, kind: "retry", error, retryAfter: retryAfterIn(headers) };
 }
 
 /** One attempt. It never throws, and follows no redirect, which would take the body to another host. */
@@ -38,7 +51,6 @@ export async function postJson({ url, body, headers, timeout = seconds(5) }: Jso
     await response.body?.cancel();
     return resultOf(response);
   } catch (error) {
-    const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-    return { ok: false, kind: "retry", error: name === "TimeoutError" ? "timeout" : (cause?.code ?? "no_answer") };
+    return { ...unanswered(error), kind: "retry" };
   }
 }

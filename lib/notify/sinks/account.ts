@@ -8,6 +8,7 @@ import { affectedWords } from "../../incidents/affected-words.ts";
 import { type Incident, workloadsNow } from "../../incidents/incident.ts";
 import { incidentJson } from "../../incidents/incident-json.ts";
 import { UNNAMED_CLUSTER } from "../../intake/observation.ts";
+import type { SinkEvent } from "../policy/page-events.ts";
 import type { PageCall } from "./pager.ts";
 import { age } from "./slack/render/nudges.ts";
 import { canShow } from "./slack/render/steps.ts";
@@ -75,31 +76,21 @@ export function accountOf(incident: Incident, mostNames: number): Passage[] {
   ].filter(({ text }) => text);
 }
 
+type Headline = Required<Pick<Passage, "label" | "text">>;
+
 /** What has happened, in a word or two and then a sentence. */
-export function newsOf({
-  event,
-  incident,
-}: Pick<PageCall, "event" | "incident">): Required<Pick<Passage, "label" | "text">> {
+export function newsOf({ event, incident }: Pick<PageCall, "event" | "incident">): Headline {
   const severity = incident?.severity ?? "worse";
   const ended = incident?.closedAt === undefined ? "" : age(incident.closedAt - incident.openedAt);
-  switch (event) {
-    case "reopened":
-      return { label: "Back again", text: "The fault has returned." };
-    case "spread":
-      return { label: "Worse", text: "It has spread or grown." };
-    case "escalated":
-      return { label: `Now ${severity}`, text: "Its severity has risen." };
-    case "cause-found":
-      return { label: "Cause found", text: "What was reported before is a symptom of this." };
-    case "resolved":
-      return { label: "Resolved", text: ended && `It ended ${ended} after it opened.` };
-    case "expired":
-      return { label: "Quiet", text: NO_PROOF };
-    case "folded":
-      return { label: "A symptom", text: "It is now part of another incident, which may still be open." };
-    case "withdrawn":
-      return { label: "No longer followed", text: "The config no longer sends it here. It may still be failing." };
-    default:
-      return { label: capitalised(severity), text: "" };
-  }
+  const news: Partial<Record<SinkEvent, Headline>> = {
+    reopened: { label: "Back again", text: "The fault has returned." },
+    spread: { label: "Worse", text: "It has spread or grown." },
+    escalated: { label: `Now ${severity}`, text: "Its severity has risen." },
+    "cause-found": { label: "Cause found", text: "What was reported before is a symptom of this." },
+    resolved: { label: "Resolved", text: ended && `It ended ${ended} after it opened.` },
+    expired: { label: "Quiet", text: NO_PROOF },
+    folded: { label: "A symptom", text: "It is now part of another incident, which may still be open." },
+    withdrawn: { label: "No longer followed", text: "The config no longer sends it here. It may still be failing." },
+  };
+  return news[event] ?? { label: capitalised(severity), text: "" };
 }

@@ -1,11 +1,13 @@
 // What an action is. The functions, the agent and the command all load the specs, so a spec imports no client:
 // it reaches Kubernetes through `LiveCluster`, and anything else through `Clients`.
+
 import type * as z from "zod";
 import type { ConfigProblem } from "../../config/problems.ts";
 import type { Finding, Target } from "../../diagnosis/finding.ts";
 import type { Action } from "../../intake/action.ts";
 import type { RunFields } from "../decisions/fields.ts";
-import type { Aim, RunRefusal } from "../run.ts";
+import type { RunRefusal } from "../refusals.ts";
+import type { Aim } from "../run.ts";
 import type { Live, LiveCluster, Plan } from "./cluster/live.ts";
 import type { Clients } from "./outside/clients.ts";
 import type { IamGrant } from "./outside/iam.ts";

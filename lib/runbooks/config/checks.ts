@@ -26,22 +26,15 @@ function causeProblems({ match }: Outline, causeIds: string[]): ConfigProblem[] 
     const glob = entry.replace(/^!/, "");
     if (causeIds.some((id) => fits(glob, id))) return [];
     const path = ["match", "cause", ...(Array.isArray(cause) ? [index] : [])];
-    return {
-      path,
-      message: `"${glob}" is no known cause${didYouMean(glob, causeIds) || "; `triage causes` lists them"}`,
-    };
+    const advice = didYouMean(glob, causeIds) || "; `triage causes` lists them";
+    return { path, message: `"${glob}" is no known cause${advice}` };
   });
 }
 
 function shippedProblems({ name, match }: Outline): ConfigProblem[] {
   const shipped = SHIPPED.get(name);
-  if (!shipped)
-    return [
-      {
-        path: ["name"],
-        message: `needs an action, or the name of a shipped runbook: ${[...SHIPPED.keys()].join(", ")}`,
-      },
-    ];
+  const names = [...SHIPPED.keys()].join(", ");
+  if (!shipped) return [{ path: ["name"], message: `needs an action, or the name of a shipped runbook: ${names}` }];
   if (fits(match?.cause ?? "*", shipped.cause)) return [];
   return [{ path: ["match", "cause"], message: `leaves out ${shipped.cause}, the one cause that ${name} is for` }];
 }

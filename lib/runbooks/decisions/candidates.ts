@@ -40,17 +40,18 @@ export function covers({ match = {}, shippedFor }: Runbook, target: Target, fact
 const leastAtStakeFirst = (a: Member, b: Member): number =>
   severityRank(a.severity) - severityRank(b.severity) || a.openedAt - b.openedAt || compareText(a.cluster, b.cluster);
 
-function aimOf({ action }: Runbook, member: Member, target: Target): { aim?: Aim; noAim?: NoAim } {
-  const found = isInCluster(action) ? specOf(action).aim?.(target, member) : undefined;
-  return found && "refusal" in found ? { noAim: found } : { aim: found };
-}
-
-function subjectOf(runbook: Runbook, incident: string, member: Member, target: Target): RunSubject {
+function subjectOf(
+  runbook: Runbook,
+  incident: string,
+  member: Member,
+  target: Target,
+  found?: Aim | NoAim,
+): RunSubject {
   const { cluster, fingerprint, cause, severity } = member;
   const uid = target.proof?.uid;
   const workload = target.workload && workloadName(target.workload);
-  const { aim, noAim } = aimOf(runbook, member, target);
-  const whole = (aim || noAim) && workload && [workload, aim?.from, aim?.to].join();
+  const aim = found && "from" in found ? found : undefined;
+  const whole = found && workload && [workload, aim?.from, aim?.to].join();
   return {
     id: runId(runbook.name, cluster, whole || (uid ?? objectId(target.object))),
     runbook: runbook.name,
@@ -88,17 +89,11 @@ export function candidatesOf(
       member.targets.flatMap((target) => {
         const facts = factsOf(member, target, config);
         if (!target.active || isReplaced(target) || !covers(runbook, target, facts)) return [];
-        const subject = subjectOf(runbook, incident, member, target);
+        const found = isInCluster(runbook.action) ? specOf(runbook.action).aim?.(target, member) : undefined;
+        const noAim = found && "refusal" in found ? found : undefined;
+        const subject = subjectOf(runbook, incident, member, target, found);
         const reservation = reservationOf(subject, target.proof?.since ?? member.lastSeen, member.lastSeen);
-        return {
-          runbook,
-          target,
-          facts,
-          owner: ownerOf(member, facts),
-          subject,
-          reservation,
-          noAim: aimOf(runbook, member, target).noAim,
-        };
+        return { runbook, target, facts, owner: ownerOf(member, facts), subject, reservation, noAim };
       }),
     );
   return oneForEachRun(candidates);

@@ -1,4 +1,5 @@
-import type { Run, RunHold, RunRefusal, RunStanding, RunSubject } from "../run.ts";
+import type { RunRefusal } from "../refusals.ts";
+import type { Run, RunHold, RunStanding, RunSubject } from "../run.ts";
 import type { RunCandidate } from "./candidates.ts";
 import { type Conditions, guardOn } from "./guards.ts";
 import { type Ledger, limitOn, stopOn, waitOn } from "./ledger.ts";

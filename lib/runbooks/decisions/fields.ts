@@ -31,24 +31,8 @@ export const RUN_FIELDS = [
 export type RunFields = { run: string } & Partial<Record<(typeof RUN_FIELDS)[number], string>>;
 
 export function fieldsOf(run: RunSubject & { approvedBy?: string }): RunFields {
-  const { id, runbook, incident, cause, severity, cluster, object, workload, approvedBy } = run;
-  const { kind, namespace, name, uid } = object;
   const subject = isPlain(run.subject) ? run.subject : undefined;
   const node = isSegment(run.node) ? run.node : undefined;
-  return {
-    run: id,
-    runbook,
-    incident,
-    cause,
-    severity,
-    subject,
-    cluster,
-    kind,
-    namespace,
-    name,
-    uid,
-    workload,
-    node,
-    approvedBy,
-  };
+  const known = { ...run, ...run.object, run: run.id, subject, node };
+  return Object.fromEntries(RUN_FIELDS.map((field) => [field, known[field]])) as RunFields;
 }

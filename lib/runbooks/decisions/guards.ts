@@ -8,7 +8,7 @@ import { silenceFor } from "../../notify/policy/silences.ts";
 import { fitsOwner } from "../actions/cluster/owners.ts";
 import { isInCluster, specOf } from "../actions/index.ts";
 import type { RunbooksConfig } from "../config/schema.ts";
-import type { RunRefusal } from "../run.ts";
+import type { RunRefusal } from "../refusals.ts";
 import type { RunCandidate } from "./candidates.ts";
 import { hasPlainNames } from "./fields.ts";
 import type { Runbook } from "./runbook.ts";
@@ -56,17 +56,11 @@ const fitsKind = ({ runbook: { action }, subject }: RunCandidate): boolean =>
   !isInCluster(action) || specOf(action).kinds.includes(subject.object.kind);
 
 /** An action's kind of object and `ownerKind` narrow what its runbook is for, as its `match` does. */
-export const isMeantFor = (candidate: RunCandidate): boolean => {
-  const {
-    runbook: { action },
-    target,
-  } = candidate;
-  return (
-    fitsKind(candidate) &&
-    candidate.noAim?.refusal !== "wrong-kind" &&
-    (!("ownerKind" in action) || fitsOwner(action, target))
-  );
-};
+export function isMeantFor(candidate: RunCandidate): boolean {
+  const { action } = candidate.runbook;
+  const hasItsOwner = !("ownerKind" in action) || fitsOwner(action, candidate.target);
+  return fitsKind(candidate) && candidate.noAim?.refusal !== "wrong-kind" && hasItsOwner;
+}
 
 const object = (candidate: RunCandidate): RunRefusal | undefined => {
   const { runbook, subject, facts } = candidate;

@@ -1,7 +1,8 @@
 import { millisecondsOf } from "../../config/duration.ts";
 import { digest } from "../../core/digest.ts";
 import { days, hours, minutes } from "../../core/time.ts";
-import type { Run, RunRefusal, RunSubject, Wait } from "../run.ts";
+import type { RunRefusal } from "../refusals.ts";
+import type { Run, RunSubject, Wait } from "../run.ts";
 import { retryAfter } from "./retries.ts";
 import { actsOnWorkload, type Runbook } from "./runbook.ts";
 

@@ -51,11 +51,8 @@ export function judge(
   const recovering = !failedAgain && !rolledBack?.fault && own.length > 0 && own.every(({ recovery }) => recovery);
   const recoveredAt = maxOf(own, ({ recovery }) => recovery?.at ?? 0);
   if (recovering && own.every(({ state }) => state === "cleared") && watermark >= recoveredAt + holdFor) {
-    const clearedAt = Math.max(
-      recoveredAt,
-      maxOf(own, ({ lastSeen }) => lastSeen),
-    );
-    return { standing: { outcome: "fixed", reason: "cleared" }, clearedAt };
+    const lastFailure = maxOf(own, ({ lastSeen }) => lastSeen);
+    return { standing: { outcome: "fixed", reason: "cleared" }, clearedAt: Math.max(recoveredAt, lastFailure) };
   }
   // A recovery that began in time is given the time that it needs to hold.
   if (waited < millisecondsOf(runbook.verifyWithin) + (recovering || rolledBack?.wellSince ? holdFor + STABLE_HOLD : 0))

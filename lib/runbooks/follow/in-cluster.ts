@@ -7,6 +7,7 @@ import type { Started } from "../decisions/verify.ts";
 import type { Agents } from "../ports.ts";
 import { actionStore, type Queued } from "../rows.ts";
 import type { CancelReason, RunStep } from "../run.ts";
+import { effectUnknown, refusedFor } from "../run.ts";
 import { QUEUED_KEPT } from "./action-queue.ts";
 
 const SHORTEST_WAIT = minutes(5);
@@ -18,24 +19,12 @@ async function enqueue(ports: WorkerPorts, run: Started, config: InClusterAction
   const aim = run.aim && { from: run.aim.from, to: run.aim.to };
   const every = (await fleetStore(ports.table).feeds.get(cluster))?.heartbeat.every ?? 0;
   const expiresAt = start.at + Math.max(SHORTEST_WAIT, CHANCES * every);
-  if (!object.uid) return { standing: { outcome: "refused", reason: "no-uid" } };
-  if (ports.now() >= expiresAt) return { standing: { outcome: "refused", reason: "expired" } };
-  const action: Action = {
-    id,
-    runbook,
-    ...config,
-    ...(aim && { aim }),
-    object: { ...object, uid: object.uid },
-    cause,
-    subject,
-    expiresAt,
-  };
-  await actionStore(ports.table, cluster).queued.claim(
-    id,
-    { action, fingerprint },
-    ports.token(),
-    expiresAt + QUEUED_KEPT,
-  );
+  if (!object.uid) return refusedFor("no-uid");
+  if (ports.now() >= expiresAt) return refusedFor("expired");
+  const target = { object: { ...object, uid: object.uid }, cause, subject };
+  const action: Action = { id, runbook, ...config, ...(aim && { aim }), ...target, expiresAt };
+  const { queued } = actionStore(ports.table, cluster);
+  await queued.claim(id, { action, fingerprint }, ports.token(), expiresAt + QUEUED_KEPT);
   return undefined;
 }
 
@@ -58,7 +47,7 @@ async function withdraw(
     (stored) => (stored && stored.handedAt === undefined ? { ...stored, withdrawn: true } : undefined),
     action.expiresAt + QUEUED_KEPT,
   );
-  return withdrawn && { standing: { outcome: "refused", reason } };
+  return withdrawn && refusedFor(reason);
 }
 
 const follow: Agents["follow"] = async (ports, run, wanted) => {
@@ -69,8 +58,8 @@ const follow: Agents["follow"] = async (ports, run, wanted) => {
   const stopped = cancelled !== undefined && cancelled !== "paused";
   if (!queued) {
     if (!wanted && run.start.calls) return { standing: { outcome: "failed", reason: "runbook-changed" } };
-    if (!wanted) return { standing: { outcome: "refused", reason: "no-longer-covered" } };
-    return stopped ? { standing: { outcome: "refused", reason: cancelled } } : enqueue(ports, run, wanted.action);
+    if (!wanted) return refusedFor("no-longer-covered");
+    return stopped ? refusedFor(cancelled) : enqueue(ports, run, wanted.action);
   }
   const { action, handedAt, result } = queued;
   if (result) return stepAfter(result, now);
@@ -81,12 +70,7 @@ const follow: Agents["follow"] = async (ports, run, wanted) => {
       : withdraw(ports, run, queued, cancelled ?? (wanted ? "not-collected" : "no-longer-covered"));
   }
   const answerBy = handedAt + (action.expiresAt - run.start.at);
-  return now < answerBy
-    ? undefined
-    : {
-        standing: { outcome: "failed", reason: "effect-unknown" },
-        detail: "the agent took the action, and sent no result",
-      };
+  return now < answerBy ? undefined : effectUnknown("the agent took the action, and sent no result");
 };
 
 /** Actions wait in the table until the agent's next heartbeat. */

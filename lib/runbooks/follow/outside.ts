@@ -7,6 +7,7 @@ import type { Started } from "../decisions/verify.ts";
 import { advance, type RunbookJob } from "../job.ts";
 import type { Runner } from "../ports.ts";
 import type { CancelCheck, RunStep } from "../run.ts";
+import { effectUnknown, refusedFor } from "../run.ts";
 
 const MOST_CALLS = 3;
 /** No worker lives longer, so by then a call that left no answer is over. */
@@ -16,17 +17,12 @@ const CALL_WITHIN = minutes(10);
 const TIME_FOR_A_CALL = seconds(20);
 const LONGEST_EXECUTION = hours(1);
 
-const unknown = (detail: string | undefined): RunStep => ({
-  standing: { outcome: "failed", reason: "effect-unknown" },
-  detail,
-});
-
 function stepAfter(result: CallResult, action: OutsideAction, calls: number, now: number): RunStep {
   if (result.ok) return { start: result.execution ? { execution: result.execution } : { doneAt: now } };
   const { kind, detail } = result;
   if (kind !== "refused" && specOf(action).isIdempotent(action) && calls < MOST_CALLS) return { detail };
   // An earlier call may have got through.
-  if (kind === "unknown" || calls > 1) return unknown(detail);
+  if (kind === "unknown" || calls > 1) return effectUnknown(detail);
   return { standing: { outcome: "failed", reason: "target-refused" }, detail };
 }
 
@@ -42,7 +38,9 @@ async function poll(
   if (status.state === "failed")
     return { standing: { outcome: "failed", reason: "execution-failed" }, detail: status.detail };
   if (status.state === "succeeded") return { start: { doneAt: now } };
-  return now < start.at + LONGEST_EXECUTION ? undefined : unknown(`${execution} was not seen to end within an hour`);
+  return now < start.at + LONGEST_EXECUTION
+    ? undefined
+    : effectUnknown(`${execution} was not seen to end within an hour`);
 }
 
 async function whyNotCall(
@@ -54,8 +52,8 @@ async function whyNotCall(
   const { calls = 0 } = start;
   const late = ports.now() > start.at + CALL_WITHIN;
   const reason = late ? "expired" : await checkCancelled();
-  if (calls === 0) return reason && { standing: { outcome: "refused", reason } };
-  return reason || !specOf(action).isIdempotent(action) || calls >= MOST_CALLS ? unknown(detail) : undefined;
+  if (calls === 0) return reason && refusedFor(reason);
+  return reason || !specOf(action).isIdempotent(action) || calls >= MOST_CALLS ? effectUnknown(detail) : undefined;
 }
 
 /** The next step of a run that an outside target carries out. It stores a call, and what came of it, itself. */

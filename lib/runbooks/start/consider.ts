@@ -2,13 +2,13 @@ import { concurrently } from "../../core/concurrently.ts";
 import { groupBy } from "../../core/lists.ts";
 import { hours } from "../../core/time.ts";
 import type { RunCandidate } from "../decisions/candidates.ts";
-import { type Approval, approvalFor, moved, standingOf, standsAs } from "../decisions/decide.ts";
+import { type Approval, approvalFor, standingOf, standsAs } from "../decisions/decide.ts";
 import type { Conditions } from "../decisions/guards.ts";
 import { entryId, type Ledger, reservationOf, withEntry } from "../decisions/ledger.ts";
 import { outranked, placeKey, placeOf } from "../decisions/precedence.ts";
 import { attemptsKey, lastStarts, mayRetry, retryAfter, retryOf } from "../decisions/retries.ts";
 import type { Runbook } from "../decisions/runbook.ts";
-import { type RunbookJob, write } from "../job.ts";
+import { type RunbookJob, writeUnstarted } from "../job.ts";
 import { runKey } from "../rows.ts";
 import type { Run, RunHold, RunStanding, RunSubject } from "../run.ts";
 import { readLedger } from "./conditions.ts";
@@ -24,14 +24,9 @@ export async function stand(
   standing: RunStanding,
   { approvedBy, detail }: Pick<Run, "approvedBy" | "detail">,
 ): Promise<void> {
-  const key = runKey(subject);
-  const known = job.runs.get(key);
+  const known = job.runs.get(runKey(subject));
   if (standsAs(known, standing) && known?.approvedBy === approvedBy && known?.detail === detail) return;
-  await write(job, key, (stored) =>
-    stored?.start
-      ? undefined
-      : moved({ ...subject, history: stored?.history, approvedBy, detail }, standing, job.ports.now(), job.pass),
-  );
+  await writeUnstarted(job, { ...subject, approvedBy, detail }, standing, job.ports.now());
 }
 
 /** Dry runs spend from a copy of the ledger, so that they can name the limit that they would meet. */
@@ -65,12 +60,8 @@ function triesOf({ runs }: RunbookJob, candidates: RunCandidate[], { resumedAt }
     if (!last) return [{ candidate }];
     if (mayRetry(last, resumedAt, now)) {
       const subject = retryOf(last, candidate.subject);
-      return [
-        {
-          candidate: { ...candidate, subject, reservation: { ...candidate.reservation, run: entryId(subject.id) } },
-          last,
-        },
-      ];
+      const reservation = { ...candidate.reservation, run: entryId(subject.id) };
+      return [{ candidate: { ...candidate, subject, reservation }, last }];
     }
     const isOnRecord = last.incident === candidate.subject.incident || retryAfter(last) === "wait";
     return isOnRecord ? [] : [{ candidate, last, spent: true }];

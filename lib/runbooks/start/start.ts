@@ -1,9 +1,9 @@
 import type { RunCandidate } from "../decisions/candidates.ts";
-import { heldBy, moved } from "../decisions/decide.ts";
+import { heldBy } from "../decisions/decide.ts";
 import { EMPTY_LEDGER, type Ledger, pruned, withEntry } from "../decisions/ledger.ts";
 import { definitionOf, isRepeatable } from "../decisions/runbook.ts";
-import { isPaused, type RunbookJob, write } from "../job.ts";
-import { runbookStore, runKey } from "../rows.ts";
+import { isPaused, type RunbookJob, writeUnstarted } from "../job.ts";
+import { runbookStore } from "../rows.ts";
 import type { RunStanding } from "../run.ts";
 import { type Turns, takeTurn } from "./turns.ts";
 
@@ -17,31 +17,24 @@ export async function start(
   turns: Turns,
   approvedBy: string | undefined,
 ): Promise<{ held?: RunStanding; detail?: string; ledger?: Ledger }> {
-  const { ports, pass } = job;
+  const { ports } = job;
   const { runbook, subject, reservation } = candidate;
   if (await isPaused(ports, runbook.name)) return { held: { outcome: "refused", reason: "paused" } };
 
   const at = ports.now();
   let held: RunStanding | undefined;
-  const ledger = await runbookStore(ports.table).ledgers.update(
-    runbook.name,
-    ports.token(),
-    (stored = EMPTY_LEDGER) => {
-      const current = pruned(stored, runbook, at);
-      held = heldBy(current, candidate, at);
-      return held ? undefined : withEntry(current, reservation, at);
-    },
-  );
+  const { ledgers } = runbookStore(ports.table);
+  const ledger = await ledgers.update(runbook.name, ports.token(), (stored = EMPTY_LEDGER) => {
+    const current = pruned(stored, runbook, at);
+    held = heldBy(current, candidate, at);
+    return held ? undefined : withEntry(current, reservation, at);
+  });
   if (!ledger) return { held };
   const hold = await takeTurn(job, candidate, turns, at);
   if (hold) return { held: { outcome: "refused", reason: hold.reason }, detail: hold.detail, ledger };
 
   const standing: RunStanding = { outcome: "started", reason: ledger.entries.at(-1)?.wave === 0 ? "canary" : "wave" };
   const begun = { at, asOf: reservation.asOf, definition: definitionOf(runbook), repeatable: isRepeatable(runbook) };
-  await write(job, runKey(subject), (stored) =>
-    stored?.start
-      ? undefined
-      : moved({ ...subject, history: stored?.history, approvedBy, start: begun }, standing, at, pass),
-  );
+  await writeUnstarted(job, { ...subject, approvedBy, start: begun }, standing, at);
   return { ledger };
 }

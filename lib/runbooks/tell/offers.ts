@@ -3,6 +3,8 @@ import { compareText, groupBy } from "../../core/lists.ts";
 import { days, hours } from "../../core/time.ts";
 import { isOpen, type Member } from "../../incidents/episodes.ts";
 import type { Offer } from "../../notify/notice.ts";
+import type { ShownIncident } from "../../notify/ports.ts";
+import type { RunbooksConfig } from "../config/schema.ts";
 import { candidatesOf } from "../decisions/candidates.ts";
 import { approvalFor, standingOf } from "../decisions/decide.ts";
 import { outranked, placeOf } from "../decisions/precedence.ts";
@@ -19,13 +21,6 @@ const MOST_TARGETS = 20;
 const MOST_WITH_ONE_AIM = 1000;
 /** A button is renewed this often, and works for as long again. */
 const RENEWAL = hours(12);
-
-/** One channel's view of an incident. */
-export interface ShownIncident {
-  fingerprint: string;
-  members: readonly Member[];
-  delivery: { incident: string; channel: string };
-}
 
 async function offer(
   ports: OfferPorts,
@@ -57,20 +52,24 @@ async function offer(
   return { id, runbook: runbook.name, label: describeAction(runbook.action, targets.length, aim), targets, expiresAt };
 }
 
+/** The members that a channel may act on, and the runbooks that would ask for approval about them. */
+export function approvable(config: RunbooksConfig, shown: ShownIncident): { members: Member[]; asking: Runbook[] } {
+  const members = shown.members.filter((member) => isOpen(member) && !member.handled);
+  const asking = runbooksOf(config)
+    .filter(({ mode }) => mode === "approve")
+    .filter((runbook) => members.some(({ cause, symptoms }) => coversCause(runbook, cause, symptoms)));
+  return { members, asking };
+}
+
 /** The buttons of one channel's message. Each is stored before it is shown, and covers only that channel's members. */
 export async function offersFor(ports: OfferPorts, shown: ShownIncident): Promise<Offer[] | undefined> {
   const { table, config } = ports;
   const { incident } = shown.delivery;
-  const members = shown.members.filter((member) => isOpen(member) && !member.handled);
-  const runbooks = runbooksOf(config);
-  const asking = runbooks.filter(
-    (runbook) =>
-      runbook.mode === "approve" && members.some(({ cause, symptoms }) => coversCause(runbook, cause, symptoms)),
-  );
+  const { members, asking } = approvable(config, shown);
   if (asking.length === 0) return undefined;
 
   const store = runStore(table, shown.fingerprint);
-  const candidates = runbooks.flatMap((runbook) => candidatesOf(runbook, incident, members, config));
+  const candidates = runbooksOf(config).flatMap((runbook) => candidatesOf(runbook, incident, members, config));
   const [conditions, approvals, runs] = await Promise.all([
     readConditions(ports, candidates),
     store.approvals.all(),
@@ -83,7 +82,7 @@ export async function offersFor(ports: OfferPorts, shown: ShownIncident): Promis
   for (const runbook of asking.filter(({ name }) => !conditions.isPaused(name))) {
     const ledger = await readLedger(ports, runbook);
     const awaiting = candidates.filter((candidate) => {
-      if (candidate.runbook !== runbook || taken.has(candidate.subject.id)) return false;
+      if (candidate.runbook.name !== runbook.name || taken.has(candidate.subject.id)) return false;
       const hold = outranked(candidate, nearby.get(placeOf(candidate.subject)) ?? []);
       const approval = approvalFor(approvals, candidate);
       return standingOf(candidate, { conditions, ledger, approval, hold })?.outcome === "awaiting-approval";

@@ -1,7 +1,9 @@
+import { GUARD_REASONS } from "../refusals.ts";
 import type { RunReason } from "../run.ts";
 
 /** Each reason in a person's words, to follow a colon. */
 export const RUN_REASONS: Record<RunReason, string> = {
+  ...GUARD_REASONS,
   "would-start": "no guard would refuse it",
   "needs-approval": "nobody has approved it yet",
   "approval-expired": "its approval ran out before its turn came",
@@ -11,36 +13,6 @@ export const RUN_REASONS: Record<RunReason, string> = {
   canary: "one target goes first, and the rest wait for proof that it helped",
   wave: "a run before it helped, so the rollout goes on",
   cleared: "the fault cleared and stayed away",
-
-  paused: "the runbook is paused",
-  "no-uid": "the reports give no UID for the object",
-  "already-run": "it has had its turn on this object",
-  outranked: "a runbook that comes earlier in the config covers this object or its workload",
-  "turn-taken": "another runbook has had its turn on this object or its workload",
-  "wrong-kind": "the action does not fit this kind of object",
-  "unsafe-name": "a name has characters that Kubernetes does not allow",
-  "protected-namespace": "the namespace is protected",
-  "no-owner": "no controller would recreate the pod",
-  "wrong-owner": "the owner is not of the kind that the runbook names",
-  "would-not-return": "its controller cannot make a new pod while the ServiceAccount is missing",
-  "force-unsafe": "only a stranded catalog pod may be deleted by force",
-  "no-healthy-revision": "no revision is known that was healthy just before this fault",
-  "gitops-owned": "a GitOps controller would put the fault back, so the change has to be reverted at its source",
-  "helm-owned": "it is part of a Helm release, so a change that Helm made has to go back with helm rollback",
-  "operator-owned": "another object owns the workload, so the change has to be undone there",
-  silenced: "a silence covers it",
-  "cluster-silent": "the cluster's heartbeats have stopped or fallen behind",
-  "no-agent": "the cluster has no agent that collects actions from the gateway",
-  "unsigned-evidence": "the reports are not signed, and trustEvents is off",
-  "stale-evidence": "the evidence is too old",
-  "no-object-state": "only Events report it, and trustEvents is off",
-  "state-disagrees": "the object's own state does not show the fault",
-  "breaker-open": "too many runs failed or did not help, so the runbook is off until it is resumed",
-  "rollout-stopped": "a run in this incident failed or did not help",
-  "cool-down": "it ran on this workload or node within its cool-down",
-  "fleet-limit": "the fleet's limit is used up",
-  "cluster-limit": "the cluster's limit for the hour is used up",
-  "workload-limit": "the workload's limit for the hour is used up",
 
   "not-collected": "the agent did not collect the action in time, and one that sends straight to SQS never will",
   "no-longer-covered": "the runbook stopped covering it before the action went out",

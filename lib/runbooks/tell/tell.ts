@@ -1,6 +1,6 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { digest } from "../../core/digest.ts";
-import { earliest, maxOf } from "../../core/lists.ts";
+import { earliest } from "../../core/lists.ts";
 import type { Episode } from "../../incidents/episodes.ts";
 import { postOnce } from "../../notify/delivery/messages.ts";
 import type { MessageRef } from "../../notify/sinks/slack/port.ts";
@@ -9,6 +9,7 @@ import { isAlarming, isVisible, mentionKey, reportsOf } from "../decisions/repor
 import { RUNS_KEPT, type RunbookJob } from "../job.ts";
 import type { ThreadProgress } from "../rows.ts";
 import type { Run } from "../run.ts";
+import { lastPassOf } from "../run.ts";
 import { renderRuns } from "./render.ts";
 
 /** An incident that is only in a roll-up has no thread. Its channel hears of a run when a person has to take over. */
@@ -23,17 +24,14 @@ async function tellThread(
   const save = (value: ThreadProgress): Promise<void> => store.heard.put(channel, value, ports.now() + RUNS_KEPT);
   const stored = await store.heard.get(channel);
   const heard = stored?.incident === incident ? stored : { incident, through: 0, mentioned: [] };
-  const latest = maxOf(runs, ({ history }) => history.at(-1)?.pass ?? 0);
+  const latest = lastPassOf(runs);
   if (latest <= heard.through) return undefined;
 
   const through = heard.telling ?? latest;
   // What a runbook does about somebody else's fault is for them to follow up.
   const own = view.members.filter(({ handled }) => !handled);
-  const reports = reportsOf(
-    runs.filter((run) => isVisible(run, own)),
-    heard,
-    through,
-  ).filter((report) => message || isAlarming(report));
+  const visible = runs.filter((run) => isVisible(run, own));
+  const reports = reportsOf(visible, heard, through).filter((report) => message || isAlarming(report));
   if (reports.length > 0) {
     // What the reply covers is fixed first, so that a retry is the same reply.
     if (heard.telling === undefined) await save({ ...heard, telling: through });

@@ -1,12 +1,11 @@
 import { compareText, groupBy, sortedSet } from "../../core/lists.ts";
-import { isOpen } from "../../incidents/episodes.ts";
 import type { RunbookWait } from "../../notify/notice.ts";
+import type { ShownIncident } from "../../notify/ports.ts";
 import { isVisible } from "../decisions/reports.ts";
-import { coversCause, runbooksOf } from "../decisions/runbook.ts";
 import type { OfferPorts } from "../ports.ts";
 import { runStore } from "../rows.ts";
 import { isKeptWaiting, type Run, type RunReason } from "../run.ts";
-import type { ShownIncident } from "./offers.ts";
+import { approvable } from "./offers.ts";
 import { RUN_REASONS } from "./reasons.ts";
 
 const RESUME = "`triage runbooks resume";
@@ -23,14 +22,9 @@ function waitsFor({ reason, runbook }: Run, isCanaryHere: boolean): string {
 }
 
 /** What one channel's message says in place of a Run button that has gone. */
-export async function waitsOn(
-  { table, config }: OfferPorts,
-  { fingerprint, members: all, delivery }: ShownIncident,
-): Promise<RunbookWait[] | undefined> {
-  const members = all.filter((member) => isOpen(member) && !member.handled);
-  const asking = runbooksOf(config)
-    .filter(({ mode }) => mode === "approve")
-    .filter((runbook) => members.some(({ cause, symptoms }) => coversCause(runbook, cause, symptoms)));
+export async function waitsOn({ table, config }: OfferPorts, shown: ShownIncident): Promise<RunbookWait[] | undefined> {
+  const { fingerprint, delivery } = shown;
+  const { members, asking } = approvable(config, shown);
   if (asking.length === 0) return undefined;
 
   const runs = (await runStore(table, fingerprint).runs.all()).filter(

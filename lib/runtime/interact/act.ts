@@ -107,9 +107,7 @@ export async function approveByCode(
   if (!offer)
     throw new InputError(`nothing awaits approval with the code "${typed}" now; leave the code out to see what does`);
   const { incident, channel, message } = target.view.delivery;
-  const click = { incident, channel, offer: offer.id, ...who };
-  const result = await approveAs(ports, click);
-  ports.log.info("an approval was asked for", { ...click, outcome: result.ok ? "approved" : result.code });
+  const result = await approveAs(ports, { incident, channel, offer: offer.id, ...who });
   if (!result.ok) throw new InputError(result.reason);
   const first = `Approved ${clip(offer.runbook, 63)} (${clip(offer.label, 200)}) for:`;
   return report(ports, target, first, howItGoes(incident, message !== undefined));

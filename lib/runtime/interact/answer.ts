@@ -64,10 +64,6 @@ export async function answer(ports: InteractPorts, interaction: Interaction, del
 
 /** Answers the interactions in a batch of the work queue. */
 export async function answerAll(ports: InteractPorts, records: { messageId: string; body: string }[]): Promise<void> {
-  await Promise.all(
-    records.map(({ messageId, body }) => {
-      const interaction = decodeInteraction(body);
-      return interaction && answer(ports, interaction, messageId);
-    }),
-  );
+  const asked = records.map(({ messageId, body }) => ({ messageId, interaction: decodeInteraction(body) }));
+  await Promise.all(asked.map(({ messageId, interaction }) => interaction && answer(ports, interaction, messageId)));
 }

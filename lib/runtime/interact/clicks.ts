@@ -22,16 +22,6 @@ type Asking<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 
 export const privately = (words: string): PrivateReply => ({ message: saying(words), placement: "private" });
 
-async function run(
-  ports: InteractPorts,
-  click: { incident: string; offer: string; channel: string; user: string },
-  hasThread: boolean,
-): Promise<PrivateReply> {
-  const result = await approveAs(ports, click);
-  ports.log.info("an approval was asked for", { ...click, outcome: result.ok ? "approved" : result.code });
-  return privately(result.ok ? `Approved. ${howItGoes(click.incident, hasThread)}` : result.reason);
-}
-
 /** An incident's members, or its whole message, for one person. */
 export async function show(
   ports: InteractPorts,
@@ -76,7 +66,10 @@ export async function answerClick(
   const situation = fingerprint ? await readSituation(ports, fingerprint) : undefined;
   const rolledUp = situation && (await rolledUpIn(ports.table, situation, interaction.channel.id));
   const channel = rolledUp ?? interaction.channel.id;
-  if (click.kind === "run") return run(ports, { incident, offer: click.offer, channel, user: user.id }, !rolledUp);
+  if (click.kind === "run") {
+    const result = await approveAs(ports, { incident, offer: click.offer, channel, user: user.id });
+    return privately(result.ok ? `Approved. ${howItGoes(incident, !rolledUp)}` : result.reason);
+  }
   if (!situation) return privately(REFUSALS["unknown-incident"]);
 
   const view = channelView(situation, channel);

@@ -4,6 +4,7 @@ import { text } from "../../../config/match-schema.ts";
 import { cleanText } from "../../../core/text/clean.ts";
 import { sentence } from "../../../core/text/words.ts";
 import { seconds } from "../../../core/time.ts";
+import { retryAfterIn, unanswered } from "../../../core/webhook/post-json.ts";
 import { type PagerLink, pagerSettings } from "../pager.ts";
 import type { SinkFailure } from "../sink.ts";
 
@@ -25,13 +26,11 @@ export const siteOf = ({ url }: JiraSettings): string => url.replace(/\/+$/, "")
 
 /** Ends a step at its first failed request. The sink turns it into an answer. */
 export class JiraFailure extends Error {
-  readonly failure: SinkFailure;
-  readonly status?: number;
-
-  constructor(failure: SinkFailure, status?: number) {
+  constructor(
+    readonly failure: SinkFailure,
+    readonly status?: number,
+  ) {
     super(failure.error);
-    this.failure = failure;
-    this.status = status;
   }
 }
 
@@ -42,8 +41,6 @@ export const allowing =
     if (error instanceof JiraFailure && statuses.includes(error.status ?? 0)) return undefined;
     throw error;
   };
-
-const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 
 const complaints = z
   .object({ errorMessages: z.array(z.string()).catch([]), errors: z.record(z.string(), z.string()).catch({}) })
@@ -56,7 +53,7 @@ async function failureOf(response: Response): Promise<SinkFailure> {
   const error = sentence([`http_${status}`, cleanText(said, 200)], ": ");
   if (status >= 500 || status === 408) return { ok: false, kind: "unknown", error };
   if (status !== 429 && status !== 409) return { ok: false, kind: "refused", error };
-  return { ok: false, kind: "retry", error, retryAfter: seconds(Number(headers.get("retry-after"))) || undefined };
+  return { ok: false, kind: "retry", error, retryAfter: retryAfterIn(headers) };
 }
 
 /** One request to version 3 of the API, such as `GET issue/1`. It follows no redirect, which would take the token along. */
@@ -84,8 +81,6 @@ export async function ask<Answer>(
     return answer.parse(response.status === 204 ? undefined : await response.json());
   } catch (thrown) {
     if (thrown instanceof JiraFailure) throw thrown;
-    const { name, cause } = thrown as Error & { cause?: NodeJS.ErrnoException };
-    const error = name === "TimeoutError" ? "timeout" : (cause?.code ?? "no_answer");
-    throw new JiraFailure({ ok: false, kind: NEVER_SENT.includes(error) ? "retry" : "unknown", error });
+    throw new JiraFailure(unanswered(thrown));
   }
 }

@@ -19,16 +19,10 @@ type PagerDutySettings = z.output<typeof settings>;
 function alertOf(incident: Incident): object {
   const { id, cause, severity, activeClusters, occurrences, hint, example } = incidentJson(incident);
   const workloads = workloadsNow(incident);
+  const linkText = incident.example.alert?.runbook === hint.link ? "The alert's runbook" : "Your team's page on this";
   return {
     client: "fleet-triage",
-    links: hint.link
-      ? [
-          {
-            href: hint.link,
-            text: incident.example.alert?.runbook === hint.link ? "The alert's runbook" : "Your team's page on this",
-          },
-        ]
-      : undefined,
+    links: hint.link ? [{ href: hint.link, text: linkText }] : undefined,
     payload: {
       summary: summaryOf(incident),
       source: example.cluster,

@@ -1,4 +1,11 @@
-import { type Block, type Logger, LogLevel, WebClient } from "@slack/web-api";
+import {
+  type Block,
+  type ConversationsHistoryResponse,
+  type Logger,
+  LogLevel,
+  type UsersConversationsResponse,
+  WebClient,
+} from "@slack/web-api";
 import { bareName, isChannelId } from "../../../core/names/channel.ts";
 import { minutes, seconds } from "../../../core/time.ts";
 import type { SinkFailure } from "../sink.ts";
@@ -48,12 +55,8 @@ export interface JoinedChannel {
 
 /** The bot's channels, a page at a time. */
 export async function* joinedChannels(web: WebClient): AsyncGenerator<JoinedChannel[]> {
-  let cursor: string | undefined;
-  do {
-    const page = await web.users.conversations({ types: "public_channel,private_channel", limit: PAGE_SIZE, cursor });
-    yield page.channels ?? [];
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
+  const pages = web.paginate("users.conversations", { types: "public_channel,private_channel", limit: PAGE_SIZE });
+  for await (const page of pages as AsyncIterable<UsersConversationsResponse>) yield page.channels ?? [];
 }
 
 export function createSlack(options: SlackOptions): Slack {
@@ -79,20 +82,22 @@ export function createSlack(options: SlackOptions): Slack {
     const channel = await idOf(where.channel);
     if (!channel) return { ok: false, kind: "refused", error: "channel_not_found" };
     const oldest = (Math.max(0, since - CLOCK_ALLOWANCE) / 1000).toFixed(6);
-    let cursor: string | undefined;
-    do {
-      const query = { channel, oldest, cursor, limit: PAGE_SIZE, include_all_metadata: true };
-      const page = await (where.thread
-        ? web.conversations.replies({ ...query, ts: where.thread })
-        : web.conversations.history(query));
-      const found = page.messages?.find(
+    const method = where.thread ? "conversations.replies" : "conversations.history";
+    const pages = web.paginate(method, {
+      channel,
+      ts: where.thread,
+      oldest,
+      limit: PAGE_SIZE,
+      include_all_metadata: true,
+    });
+    for await (const { messages = [] } of pages as AsyncIterable<ConversationsHistoryResponse>) {
+      const found = messages.find(
         ({ metadata }) =>
           metadata?.event_type === EVENT_TYPE &&
           (metadata.event_payload as Partial<MessageTag> | undefined)?.intent === intent,
       );
       if (found?.ts) return { ok: true, value: { channel, ts: found.ts } };
-      cursor = page.response_metadata?.next_cursor;
-    } while (cursor);
+    }
     return { ok: true, value: undefined };
   }
 

@@ -1,40 +1,37 @@
 import { iso } from "../../../core/time.ts";
 import type { Destination, MessageRef, Slack, SlackEntry, SlackMessage } from "./port.ts";
 
-export interface Journal {
-  posted(to: Destination, ref: MessageRef, message: SlackMessage, incident: string): void;
-  edited(ref: MessageRef, message: SlackMessage, incident: string): void;
-  entries(): SlackEntry[];
-  /** The id that Slack gave for a channel's name. */
-  idOf(name: string): string | undefined;
-}
+export type Journal = ReturnType<typeof createJournal>;
 
 /** A log of accepted calls. Edits and replies give a channel's id; it lists them under the name of the first post. */
-export function createJournal(now: () => number): Journal {
+export function createJournal(now: () => number) {
   const entries: SlackEntry[] = [];
   const names = new Map<string, string>();
 
   const entry = (
     kind: SlackEntry["kind"],
-    { channel, ts }: MessageRef,
+    ref: MessageRef,
     { text, blocks }: SlackMessage,
     incident: string,
-  ): SlackEntry => ({ at: iso(now()), kind, channel: names.get(channel) ?? channel, incident, ts, text, blocks });
+  ): SlackEntry => ({
+    at: iso(now()),
+    kind,
+    channel: names.get(ref.channel) ?? ref.channel,
+    incident,
+    ts: ref.ts,
+    text,
+    blocks,
+  });
 
   return {
-    posted({ channel, thread, broadcast = false }, ref, message, incident) {
+    posted({ channel, thread, broadcast = false }: Destination, ref: MessageRef, said: SlackMessage, incident: string) {
       if (!names.has(ref.channel) && channel !== ref.channel) names.set(ref.channel, channel);
-      entries.push(
-        thread
-          ? { ...entry("reply", ref, message, incident), thread, broadcast }
-          : entry("post", ref, message, incident),
-      );
+      entries.push({ ...entry(thread ? "reply" : "post", ref, said, incident), ...(thread && { thread, broadcast }) });
     },
-    edited(ref, message, incident) {
-      entries.push(entry("edit", ref, message, incident));
-    },
+    edited: (ref: MessageRef, said: SlackMessage, incident: string) => entries.push(entry("edit", ref, said, incident)),
     entries: () => [...entries],
-    idOf: (name) => [...names].find(([, known]) => known === name)?.[0],
+    /** The id that Slack gave for a channel's name. */
+    idOf: (name: string) => [...names].find(([, known]) => known === name)?.[0],
   };
 }
 

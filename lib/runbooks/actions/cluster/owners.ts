@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Target } from "../../../diagnosis/finding.ts";
 import type { Action } from "../../../intake/action.ts";
 import { conditions, count, flag, section } from "../../../intake/objects/fields.ts";
-import type { RunRefusal } from "../../run.ts";
+import type { RunRefusal } from "../../refusals.ts";
 import { type Live, type LiveCluster, missingAccountOf, nameOf, readLive } from "./live.ts";
 import { ActionRefused } from "./refused.ts";
 

@@ -3,10 +3,11 @@ import type { AgentRefusal } from "../../../intake/action.ts";
 /** Thrown by a guard. Nothing has been changed. */
 export class ActionRefused extends Error {
   override name = "Refusal";
-  readonly reason: AgentRefusal;
 
-  constructor(reason: AgentRefusal, detail: string) {
+  constructor(
+    readonly reason: AgentRefusal,
+    detail: string,
+  ) {
     super(detail);
-    this.reason = reason;
   }
 }
