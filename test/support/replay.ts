@@ -1,4 +1,3 @@
-import { createCatalogue } from "../../lib/diagnosis/causes/catalogue.ts";
 import type { Heartbeat } from "../../lib/intake/heartbeat.ts";
 import type { Observation } from "../../lib/intake/observation.ts";
 import type { Config } from "../../lib/runtime/config/schema.ts";
@@ -11,7 +10,7 @@ export function replay(
   config: Config,
   { heartbeats = [], ...options }: ReplayOptions & { heartbeats?: readonly Heartbeat[] },
 ): Promise<Replay> {
-  const { hold, finish } = createRecorder([createCatalogue(config)]);
+  const { hold, finish } = createRecorder();
   const entries = observations.map((observation) => (observation.type === "event" ? hold(observation) : observation));
   return play(finish(entries, heartbeats), config, options);
 }

@@ -1,6 +1,6 @@
 import type { ObjectRef } from "../../core/names/objects.ts";
+import { once } from "../../core/once.ts";
 import type { Catalogue } from "../../diagnosis/causes/catalogue.ts";
-import { once } from "../../diagnosis/engine/problems/once.ts";
 import { objectId } from "../../diagnosis/engine/signals.ts";
 import { KINDS_WITH_SPECS } from "../../diagnosis/kinds/index.ts";
 import { type Fields, fieldsOf, textOf } from "../../intake/fields.ts";

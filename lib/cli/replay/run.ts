@@ -60,7 +60,7 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
   const file = options.against;
   const other = file === undefined ? undefined : { file, config: await loadConfig(file) };
   const config = await loadConfig(options.config);
-  const { hold, finish } = createRecorder((other ? [config, other.config] : [config]).map(createCatalogue));
+  const { hold, finish } = createRecorder();
   const {
     observations,
     heartbeats = [],

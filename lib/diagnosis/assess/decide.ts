@@ -41,5 +41,6 @@ export async function decide(
   const labelled = await withNamespaceLabels(ports, tracked.setting.cluster, explained);
   const findings = labelled.filter(({ before, after }) => before !== after || before?.unpublished);
   for (const { fingerprint, after } of findings) if (after) tracked.restore(fingerprint, after);
-  return { ...assessment, findings };
+  assessment.findings = findings;
+  return assessment;
 }

@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import { once } from "../../core/once.ts";
 import { cleanText, shorten } from "../../core/text/clean.ts";
 import { maskCredentials } from "../../core/text/mask.ts";
 import type { Details, Diagnosis } from "../signal.ts";
@@ -23,20 +24,22 @@ const REMEMBERED_PER_MESSAGE = 16;
 const allows = (wanted: Rule["reason"], value: string): boolean =>
   wanted === undefined || (typeof wanted === "string" ? wanted === value : wanted.includes(value));
 
-/** The rules worth trying for a reason, in the order in which they win. */
-function indexByReason(causes: readonly Cause[]): (reason: string) => CauseRule[] {
+/** The rules worth trying for a reason and a kind, in the order in which they win. */
+function indexOfRules(causes: readonly Cause[]): (clue: Clue) => CauseRule[] {
   const all = causes
     .toSorted((a, b) => Number(a.symptom ?? false) - Number(b.symptom ?? false))
     .flatMap((cause) => cause.match.map((rule) => ({ cause, rule })));
   const reasons = new Set(all.flatMap(({ rule }) => rule.reason ?? []));
-  const index = new Map([...reasons].map((reason) => [reason, all.filter(({ rule }) => allows(rule.reason, reason))]));
-  const forAnyReason = all.filter(({ rule }) => rule.reason === undefined);
-  return (reason) => index.get(reason) ?? forAnyReason;
+  const kinds = new Set(all.flatMap(({ rule }) => rule.kind ?? []));
+  const byKind = once((kind: string) =>
+    once((reason: string) => all.filter(({ rule }) => allows(rule.kind, kind) && allows(rule.reason, reason))),
+  );
+  // Names that no rule has share one entry, so input cannot make the index grow.
+  return ({ kind, reason }) => byKind(kinds.has(kind) ? kind : "?")(reasons.has(reason) ? reason : "?");
 }
 
 /** The details that a rule reads, or nothing when it does not hold. */
 function applyRule(rule: Rule, clue: TriedClue): Details | undefined {
-  if (!allows(rule.kind, clue.kind)) return undefined;
   const match = rule.message?.exec(clue.message);
   if (match === null) return undefined;
   const verdict = rule.when ? rule.when(clue) : true;
@@ -90,11 +93,11 @@ function inOwnWords({ kind, reason, message: written, warning, component, contai
 }
 
 export function createClassifier(causes: readonly Cause[]): Classify {
-  const candidatesFor = indexByReason(causes);
+  const candidatesFor = indexOfRules(causes);
   const unknown = causes.find(({ id }) => id === "unknown");
   const classifyAsWritten: Classify = (written) => {
     const clue = inOwnWords(written);
-    for (const { cause, rule } of candidatesFor(clue.reason)) {
+    for (const { cause, rule } of candidatesFor(clue)) {
       const details = applyRule(rule, clue);
       if (details) return diagnose(cause, clue, details);
     }

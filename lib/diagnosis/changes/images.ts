@@ -1,5 +1,5 @@
 // What changed, where no revision is known: from the images that pods' Events and states name.
-import { groupBy, maxOf, minOf } from "../../core/lists.ts";
+import { groupBy, joined, maxOf, minOf } from "../../core/lists.ts";
 import type { Signal } from "../signal.ts";
 import type { Change } from "./change.ts";
 import { differenceOf } from "./differences.ts";
@@ -39,6 +39,7 @@ function sightingsIn(signal: Signal): ImageSighting[] {
   }
   const { images = {}, createdAt } = signal.state?.pod ?? {};
   const wasPulled = signal.progress.some(({ step }) => ["Pulled", "Started", "Ready", "Completed"].includes(step));
+  if (!signal.state && !signal.progress.some(({ image }) => image)) return [];
   return [
     ...Object.entries(images).flatMap(([container, image]) =>
       createdAt === undefined ? [] : { pod, container, image, at: createdAt, wasPulled },
@@ -60,7 +61,8 @@ const isSameImage = (a: ImageSighting, b: ImageSighting): boolean => spelling(a.
 const REUSED_NAME = /-\d{1,4}$/;
 
 export function changeInImages(failing: FailingWorkload): Omit<Change, "workload"> | undefined {
-  const sightings = failing.signals.flatMap(sightingsIn).sort((a, b) => a.at - b.at);
+  const sightings = joined(failing.signals.map(sightingsIn)).sort((a, b) => a.at - b.at);
+  if (sightings.every(({ image }) => image === sightings[0]?.image)) return undefined;
   const pods = new Set(failing.targets.map(({ object }) => object.name));
   const byPod = groupBy(sightings, ({ pod }) => pod);
   const running = [...pods].flatMap((pod) => {

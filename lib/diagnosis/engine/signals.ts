@@ -1,7 +1,6 @@
 import { digest } from "../../core/digest.ts";
 import type { ObjectRef } from "../../core/names/objects.ts";
 import { cleanText } from "../../core/text/clean.ts";
-import { maskCredentials } from "../../core/text/mask.ts";
 import type { AlertObservation, EventObservation, Observation, StateObservation } from "../../intake/observation.ts";
 import { classifyAlert, noteOf } from "../alerts/classify.ts";
 import type { Catalogue } from "../causes/catalogue.ts";
@@ -18,9 +17,21 @@ const MESSAGE_LENGTH = 600;
 
 export const objectId = ({ kind, namespace = "", name }: ObjectRef): string => `${kind}/${namespace}/${name}`;
 
+const SIX_DIGITS = 36 ** 6;
+
+/** In parts, as only small integers are turned into text quickly. */
+function sortable(number: number): string {
+  const whole = Math.max(0, Math.round(number));
+  if (whole >= SIX_DIGITS * 36 ** 5) return whole.toString(36);
+  const three = (part: number): string => part.toString(36).padStart(3, "0");
+  const low = whole % SIX_DIGITS;
+  return (
+    ((whole - low) / SIX_DIGITS).toString(36).padStart(5, "0") + three(Math.floor(low / 36 ** 3)) + three(low % 36 ** 3)
+  );
+}
+
 /** Numbers as text that sorts the way they do. */
-export const rankOf = (...numbers: number[]): string =>
-  numbers.map((number) => Math.max(0, Math.round(number)).toString(36).padStart(11, "0")).join("");
+export const rankOf = (...numbers: number[]): string => numbers.map(sortable).join("");
 
 /** Leads a rank, so that unsigned input never replaces signed input. */
 export const trustRank = (signed: boolean): string => (signed ? "1" : "0");
@@ -80,8 +91,8 @@ function fromEvent(event: EventObservation, catalogue: Catalogue, { receivedAt, 
       cause,
       subject,
       details: catalog ? { ...details, catalog } : details,
-      source: maskCredentials(component),
-      reason: maskCredentials(reason),
+      source: wordsOf(component, catalogue).message,
+      reason: wordsOf(reason, catalogue).message,
       message,
       count,
       uncounted: event.uncounted,

@@ -72,9 +72,11 @@ export async function explain(observations: readonly Observation[], config: Conf
   const records: FindingRecord[][] = [];
   for (const { cluster: name, own, at } of snapshots) {
     time = at;
-    const cluster = new MemoryCluster(name, { config, catalogue, isShared: () => false, sharesFindings: false });
+    const cluster = new MemoryCluster(name, { config, catalogue, sharesSignals: "none", sharesFindings: false });
     cluster.time = at;
-    await cluster.observe(withoutPastFaults(own, catalogue, at));
+    const present = withoutPastFaults(own, catalogue, at);
+    await cluster.keepContext(present);
+    cluster.apply(present);
     await cluster.assess(fleetIncidents(fleet.ports), true);
     await register(fleet.ports, name, at);
     await takeEffects(fleet.ports, name, cluster.takeEffects());

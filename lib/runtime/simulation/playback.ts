@@ -38,13 +38,13 @@ const nextIn = ({ heardAt, steps, player }: Lane): number =>
 
 export async function play(
   fleet: Simulation,
-  { tracks, events, span, failing }: Recording,
+  { tracks, events, span }: Recording,
   { tail, threads = [], onProgress }: PlayOptions,
 ): Promise<void> {
   const { ports } = fleet;
   const incidents = fleetIncidents(ports);
   const until = wholeSecond(span.end + tail);
-  const order = { recording: { events, span, failing }, config: ports.config, until };
+  const order = { recording: { events, span }, config: ports.config, until };
   const setting = playSetting(order);
   const played = await playTracks(order, tracks, setting, threads, () => onProgress?.(0.5 / tracks.length));
 

@@ -1,13 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { minutes } from "../../../lib/core/time.ts";
-import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
 import { eventOf } from "../../../lib/intake/formats/event.ts";
 import type { EventObservation } from "../../../lib/intake/observation.ts";
-import { type Config, configSchema, defaultConfig } from "../../../lib/runtime/config/schema.ts";
+import { type Config, defaultConfig } from "../../../lib/runtime/config/schema.ts";
 import { replay as play } from "../../../lib/runtime/simulation/offline.ts";
 import { eventPacker, eventReader } from "../../../lib/runtime/simulation/recording/packed-events.ts";
-import { createPlaces } from "../../../lib/runtime/simulation/recording/places.ts";
 import { createRecorder, type Recording } from "../../../lib/runtime/simulation/recording/recorder.ts";
 import { momentsOf } from "../../../lib/runtime/simulation/recording/track.ts";
 import { assertFound, STORMS } from "../../bench/storm/index.mjs";
@@ -18,20 +16,13 @@ const options = { tail: minutes(10) };
 
 const read = (events: Iterable<unknown>) => Array.from(events, (raw) => eventOf(raw, { cluster: "east", now: START }));
 
-/** Plays every Event, just as it was read. */
-function replayWhole(events: EventObservation[], config: Config) {
-  const { finish } = createRecorder([createCatalogue(config)]);
-  return play(finish(events, []), config, options);
-}
+/** Plays every Event just as it was read, without packing it. */
+const replayWhole = (events: EventObservation[], config: Config) =>
+  play(createRecorder().finish(events, []), config, options);
 
 function given({ tracks, events }: Recording) {
   const moments = tracks.flatMap((track) => [...momentsOf(track, eventReader(events))]);
   return moments.sort((a, b) => a.at - b.at).flatMap(({ observations }) => observations);
-}
-
-function played(events: EventObservation[], ...configs: Config[]) {
-  const { hold, finish } = createRecorder(configs.map(createCatalogue));
-  return given(finish(events.map(hold), []));
 }
 
 const event = (cluster: string, namespace: string | undefined, minute: number, reason: string, fields = {}) => ({
@@ -78,33 +69,14 @@ test("a packed Event comes back the same, or is refused", () => {
     lastSeen: fc.maxSafeNat(),
   });
   const sample = fc.sample(anyEvent, { seed: 1, numRuns: 500 });
-  const places = createPlaces();
-  const { packed, add } = eventPacker(places.all);
+  const { packed, add } = eventPacker();
   const held = sample
-    .map((original) => ({ original, index: add(original, places.of(original)) }))
+    .map((original) => ({ original, index: add(original) }))
     .filter(({ index }) => index !== undefined);
   expect(held.length).toBeGreaterThan(125);
   // A copy is what another thread gets.
   const { get } = eventReader(structuredClone(packed));
   for (const { original, index } of held) expect(get(index)).toEqual(original);
-});
-
-test("routine Events are played only where their namespace fails at some time, or they have none", () => {
-  const events = read([
-    event("east", "shop", 0, "Pulled"),
-    event("east", "media", 1, "Pulled"),
-    event("west", "shop", 2, "Pulled"),
-    event("west", undefined, 3, "NodeReady"),
-    fails("east", 4),
-  ]);
-  expect(played(events, defaultConfig())).toEqual([events[0], events[3], events[4]]);
-});
-
-test("a Normal Event that either config calls a failure is not routine", () => {
-  const cause = { id: "acme.late", match: { reason: "Late" }, hint: { title: "It is late" } };
-  const events = read([event("east", "shop", 0, "Pulled"), event("east", "shop", 1, "Late")]);
-  expect(played(events, defaultConfig())).toEqual([]);
-  expect(played(events, defaultConfig(), configSchema.parse({ causes: [cause] }))).toEqual(events);
 });
 
 test("a cluster with only routine Events counts in the fleet from when it is first heard", async () => {
@@ -115,11 +87,10 @@ test("a cluster with only routine Events counts in the fleet from when it is fir
 });
 
 test.each(["ordinary", "scattered"])(
-  "the %s storm, newest first, replays as if every Event were played",
+  "the %s storm, newest first, replays the same packed as whole",
   async (name) => {
     const storm = STORMS[name](name === "ordinary" ? 2000 : 300);
     const events = read(storm.events).reverse();
-    expect(played(events, defaultConfig()).length).toBeLessThan(events.length);
     const result = await replay(events, defaultConfig(), options);
     expect(result.incidents.length).toBeGreaterThan(10);
     expect(result).toEqual(await replayWhole(events, defaultConfig()));
@@ -136,6 +107,6 @@ test("a recording of several pages, out of order, is played whole and in order",
     count,
     lastSeen: START + minutes(count % 7),
   }));
-  const { hold, finish } = createRecorder([]);
+  const { hold, finish } = createRecorder();
   expect(given(finish(events.map(hold), []))).toEqual(events.toSorted((a, b) => a.lastSeen - b.lastSeen));
 });

@@ -1,6 +1,6 @@
 // What a finding keeps of its alerts.
 
-import { compareText, groupBy, maxOf, sortedSet } from "../../../core/lists.ts";
+import { compareText, groupBy, maxOf, picked, sortedSet } from "../../../core/lists.ts";
 import { workloadName } from "../../../core/names/workload.ts";
 import type { Severity } from "../../../core/severity.ts";
 import { knownAlert } from "../../alerts/known.ts";
@@ -14,7 +14,7 @@ const MOST_NAMES = 20;
 const MOST_NOTES = 12;
 const MOST_IN_WORDS = 3;
 
-const namesIn = (troubles: readonly Trouble[]): string[] => troubles.flatMap(({ latest }) => latest.alert?.name ?? []);
+const namesIn = (troubles: readonly Trouble[]): string[] => picked(troubles, ({ latest }) => latest.alert?.name);
 const isTeams = (name: string): boolean => knownAlert(name).role === "other";
 
 function shareOf(alerts: string[], own: string[]): Pick<Share, "alerts" | "ownAlerts"> {
@@ -23,7 +23,10 @@ function shareOf(alerts: string[], own: string[]): Pick<Share, "alerts" | "ownAl
   return { alerts: few(alerts), ...(own.length > 0 && { ownAlerts: few(own) }) };
 }
 
+const hasAlert = ({ latest }: Trouble): boolean => latest.alert !== undefined;
+
 export function alertsOfShare({ root, symptoms }: Problem): Pick<Share, "alerts" | "ownAlerts"> {
+  if (!hasAlert(root) && !symptoms.some(hasAlert)) return {};
   const onObject = namesIn(symptoms.filter(({ object }) => object === root.object));
   const own = onObject.filter((name) => !["other", "measure"].includes(knownAlert(name).role));
   return shareOf(namesIn([root, ...symptoms]), [...namesIn([root]), ...own]);
@@ -56,6 +59,7 @@ export function distinctNotes(all: readonly AlertNote[]): AlertNote[] {
 }
 
 export function alertsOfTarget({ root, symptoms }: Problem): Pick<Target, "alert" | "alerts"> {
+  if (!hasAlert(root) && !symptoms.some(hasAlert)) return {};
   const alerts = distinctNotes(symptoms.flatMap(({ latest }) => latest.alert ?? []));
   const { name, severity, summary, runbook, truncated } = root.latest.alert ?? {};
   return {

@@ -1,4 +1,4 @@
-import { earliest, minOf } from "../../../core/lists.ts";
+import { earliest, joined, minOf } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Finding, FindingReason, FindingStatus, Share } from "../../finding.ts";
 import type { Problem } from "../problems/problem.ts";
@@ -100,7 +100,7 @@ function whileNotOpen(found: Case, clock: Clock): CaseVerdict {
   if (found.takesOver) return whileOpen(found, clock);
 
   const { at, reason, runs } = settle(found.problems, found.previous?.runs ?? {}, clock);
-  const signals = failing.flatMap(({ root }) => root.signals);
+  const signals = joined(failing.map(({ root }) => root.signals));
   const noticedAt = found.previous?.noticedAt ?? minOf(signals, ({ receivedAt }) => receivedAt);
   const batchWait = failing.some(({ root }) => isSymptom(root.cause)) ? BATCH_WAIT.symptom : BATCH_WAIT.cause;
   const settledAt = onWall(at, clock);
@@ -116,9 +116,15 @@ function whileNotOpen(found: Case, clock: Clock): CaseVerdict {
     minOf(failing, ({ endsAt }) => endsAt),
     clock,
   );
-  const waiting = rest.status === "settling" ? { ...rest, reason } : rest;
   const overdueAt = (clock.wall < noticedAt + LONGEST_WAIT ? noticedAt : clock.wall) + LONGEST_WAIT;
-  return { ...waiting, noticedAt, runs, dueAt: earliest([opensAt, lapsesAt, opensAt && overdueAt]) };
+  return {
+    status: rest.status,
+    reason: rest.status === "settling" ? reason : rest.reason,
+    foldedInto: rest.foldedInto,
+    noticedAt,
+    runs,
+    dueAt: earliest([opensAt, lapsesAt, opensAt && overdueAt]),
+  };
 }
 
 export const verdictOn = (found: Case, clock: Clock): CaseVerdict =>

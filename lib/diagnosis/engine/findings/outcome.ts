@@ -15,21 +15,22 @@ export interface CaseOutcome {
 }
 
 /** One case: whether it settles, clears or goes quiet, the record of that, and then the same for each of its workloads. */
-export function outcomeOf(found: Omit<Case, "takesOver">, setting: Setting, clock: Clock): CaseOutcome {
-  const whole = { ...found, takesOver: setting.absorbed.length > 0 };
-  const verdict = verdictOn(whole, clock);
-  const record = recordOf(whole, verdict, setting);
-  if (!record) return { dueAt: verdict.dueAt };
-  const forgetAt =
-    found.problems.length === 0 ? (record.finding.closedAt ?? clock.wall) + REOPEN_WINDOW + 1 : undefined;
-  const merged = { ...record.finding, shares: withPastRunsMerged(record.finding.shares, found.problems) };
-  const rated = withShareSeverities(merged, found.previous?.finding, found.problems, setting.labels);
-  const shares = withRatings(rated, found.problems, setting.labels);
-  const settling = withSettling({ ...merged, shares }, found, clock);
+export function outcomeOf(found: Case, setting: Setting, clock: Clock): CaseOutcome {
+  const { previous, problems } = found;
+  const verdict = verdictOn(found, clock);
+  const record = recordOf(found, verdict, setting);
+  if (!record) return { record, dueAt: verdict.dueAt };
+  const forgetAt = problems.length === 0 ? (record.finding.closedAt ?? clock.wall) + REOPEN_WINDOW + 1 : undefined;
+  // The record is new, and ours to finish.
+  record.finding.shares = withPastRunsMerged(record.finding.shares, problems);
+  const rated = withShareSeverities(record.finding, previous?.finding, problems, setting.labels);
+  record.finding.shares = withRatings(rated, problems, setting.labels);
+  const settling = withSettling(record.finding, found, clock);
   const { finding, dueAt } = withShareEndings(settling.finding, found, clock);
-  const next = { ...record, finding, retired: record.retired && withPastRunsMerged(record.retired, found.problems) };
+  record.finding = finding;
+  record.retired &&= withPastRunsMerged(record.retired, problems);
   return {
-    record: sameAsStored(next, found.previous) ? found.previous : next,
+    record: sameAsStored(record, previous) ? previous : record,
     dueAt: earliest([verdict.dueAt, forgetAt, settling.dueAt, dueAt]),
   };
 }

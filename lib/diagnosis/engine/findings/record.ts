@@ -35,6 +35,7 @@ function episodeOf(problems: readonly Problem[], countsAfter = 0): Problem[] {
 
 /** Moves the idle signals' part of the totals into `retired`. */
 function retire(counted: Problem[], before: Share[] | undefined, idle: Setting["idle"]): Partial<FindingRecord> {
+  if (idle.size === 0) return { retired: before };
   const retiring = counted.flatMap(({ root }) => root.signals.map(({ key }) => key).filter((key) => idle.has(key)));
   if (retiring.length === 0) return { retired: before };
   const staying = sharesOf(counted, ({ key }) => !idle.has(key));
@@ -70,16 +71,20 @@ export function recordOf(found: Case, verdict: CaseVerdict, setting: Setting): F
   const hasEnded = status === "resolved" || status === "quiet";
   const closingCounts = hasEnded ? countsAtClose(episode, previous?.closingCounts) : undefined;
   const counted = withoutSpent(episode, spent);
-  const carried = { noticedAt, runs, countsAfter, spent, closingCounts };
+  function recorded(finding: Finding, { retired, retiring }: Partial<FindingRecord>): FindingRecord {
+    const bystanders = bystandersOf(found.problems, finding);
+    return { finding, noticedAt, runs, countsAfter, spent, closingCounts, bystanders, retired, retiring };
+  }
   const [latest] = counted;
   if (!latest) {
     if (!before || (found.problems.length === 0 && hasLapsed(before, wall))) return undefined;
     const finding = { ...before, status, reason, foldedInto, ...timesOf(before, verdict, wall) };
-    return { finding, ...carried, retired: previous?.retired, bystanders: bystandersOf(found.problems, finding) };
+    return recorded(finding, { retired: previous?.retired });
   }
 
   const { fingerprint, cause, subject } = latest.root;
-  const told = status !== "settling";
+  const { openedAt, activeSince, closedAt } = timesOf(before, verdict, wall);
+  // Every field is there from the start, so that all findings have one shape, which is much faster.
   const finding: Finding = {
     cluster,
     fingerprint,
@@ -96,7 +101,9 @@ export function recordOf(found: Case, verdict: CaseVerdict, setting: Setting): F
       before?.lastSeen ?? 0,
       maxOf(counted, ({ lastSeen }) => lastSeen),
     ),
-    ...timesOf(before, verdict, wall),
+    openedAt,
+    activeSince,
+    closedAt,
     shares: mergeShares([...(previous?.retired ?? []), ...sharesOf(counted)]),
     symptoms: sortedSet([...(before?.symptoms ?? []), ...symptomsOf(counted)]),
     targets: [],
@@ -104,12 +111,17 @@ export function recordOf(found: Case, verdict: CaseVerdict, setting: Setting): F
     releases: before?.releases,
     foldedInto,
     absorbed: sortedSet([...(before?.absorbed ?? []), ...setting.absorbed]),
+    namespaceLabels: found.previous?.finding.namespaceLabels,
+    peakSeverity: undefined,
+    remedy: undefined,
+    rollout: undefined,
+    nodes: undefined,
   };
-  const namespaceLabels = found.previous?.finding.namespaceLabels;
-  finding.targets = targetsOf({ ...finding, namespaceLabels }, counted, setting.audienceOf);
+  finding.targets = targetsOf(finding, counted, setting.audienceOf);
+  // They route the targets, and are then looked up anew.
+  finding.namespaceLabels = undefined;
   const peak = before && worseOf(before.severity, before.peakSeverity);
   if (worseOf(finding.severity, peak) !== finding.severity) finding.peakSeverity = peak;
   Object.assign(finding, circumstancesOf(counted, finding, before));
-  const bystanders = bystandersOf(found.problems, finding);
-  return { finding, ...carried, bystanders, ...(told && retire(counted, previous?.retired, setting.idle)) };
+  return recorded(finding, status === "settling" ? {} : retire(counted, previous?.retired, setting.idle));
 }

@@ -1,4 +1,4 @@
-import { earliest, maxOf, minOf, sumOf } from "../../../core/lists.ts";
+import { earliest, joined, maxOf, minOf, sumOf } from "../../../core/lists.ts";
 import { hours, minutes } from "../../../core/time.ts";
 import type { FindingReason } from "../../finding.ts";
 import type { FailureSignal } from "../../signal.ts";
@@ -146,7 +146,7 @@ export function settle(problems: readonly Problem[], known: StreakStarts, moment
     problems.filter(({ state, endsAt }) => state === "gone" && endsAt > moment.now),
     ({ firstSeen }) => firstSeen,
   );
-  const times = harmful.flatMap(({ root, liveSymptoms }) => {
+  const times = harmful.map(({ root, liveSymptoms }) => {
     const start = startOf(root);
     const since = root.timing.opens === "definite" ? { ...start, at: Math.min(start.at, replacedSince) } : start;
     // A symptom that would be told by itself shows that its cause lasts.
@@ -157,6 +157,6 @@ export function settle(problems: readonly Problem[], known: StreakStarts, moment
     const expected = root.timing.patience && Number.isFinite(lastTime(root.object, root.timing.patience.after));
     return [root.harmless ? undefined : settlesAt(root, since, moment), ...(expected ? [] : bySymptom)];
   });
-  const at = repeats(harmful) ? moment.now : earliest(times);
+  const at = repeats(harmful) ? moment.now : earliest(joined(times));
   return { at, reason: at === undefined ? "not-lasting" : "waiting-to-settle", runs: Object.fromEntries(runs) };
 }

@@ -1,5 +1,5 @@
 // A fault that returns on the same object goes on in the same Event, whose count and first time then span two incidents.
-import { maxOf, minOf } from "../../../core/lists.ts";
+import { joined, maxOf, minOf } from "../../../core/lists.ts";
 import type { FailureSignal } from "../../signal.ts";
 import type { Problem } from "../problems/problem.ts";
 
@@ -19,10 +19,17 @@ const keyOf = ({ key, container }: FailureSignal): string => `${key} ${container
 
 /** Keeps what is known of the Events that are no longer among the problems, as they have begun to return. */
 export function countsAtClose(problems: readonly Problem[], known: SpentCounts | undefined): SpentCounts | undefined {
-  const signals = problems.flatMap(({ root }) => root.signals).filter(({ count }) => count > 0);
-  const counts = { ...known, ...Object.fromEntries(signals.map((signal) => [keyOf(signal), signal.count])) };
-  const entries = Object.entries(counts).slice(0, MOST_EVENTS);
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  let counts = known;
+  let size = Object.keys(known ?? {}).length;
+  for (const signal of joined(problems.map(({ root }) => root.signals))) {
+    const key = keyOf(signal);
+    const before = counts?.[key];
+    if (signal.count === 0 || signal.count === before || (before === undefined && size++ >= MOST_EVENTS)) continue;
+    // With no prototype it is a plain table from the start, and no new class is made for each set of keys.
+    if (counts === known) counts = Object.assign(Object.create(null), known);
+    (counts as SpentCounts)[key] = signal.count;
+  }
+  return counts;
 }
 
 export function spentBefore(problems: readonly Problem[], counts: SpentCounts | undefined): Spent | undefined {

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from "../../../core/lists.ts";
+import { compareText, groupBy, joined } from "../../../core/lists.ts";
 import type { Finding, Target } from "../../finding.ts";
 import { alertsOfTarget } from "../alerts/notes.ts";
 import type { Problem } from "../problems/problem.ts";
@@ -16,6 +16,7 @@ export function targetOf(cluster: string, problem: Problem): Target {
   const { object, container, node, subject, details, latest } = problem.root;
   // What only a symptom knows of the same container, such as its exit code, serves the hint too.
   const beside = problem.symptoms.filter((symptom) => symptom.object === object);
+  const { alert, alerts } = alertsOfTarget(problem);
   return {
     cluster,
     object: object.ref,
@@ -25,10 +26,11 @@ export function targetOf(cluster: string, problem: Problem): Target {
     node,
     replicas: object.replicas,
     subject,
-    details: Object.assign({}, ...beside.map((symptom) => symptom.details), details),
+    details: beside.length === 0 ? details : Object.assign({}, ...beside.map((symptom) => symptom.details), details),
     message: latest.message,
     symptoms: symptomsOf([problem]),
-    ...alertsOfTarget(problem),
+    alert,
+    alerts,
     active: problem.state === "failing",
     proof: proofOf(problem),
   };
@@ -38,8 +40,7 @@ const failingFirst = (a: Problem, b: Problem): number => Number(b.state === "fai
 
 /** The first of each group, then the second of each, and so on. */
 const inTurns = (groups: Problem[][], most: number): Problem[] =>
-  groups
-    .flatMap((own) => own.slice(0, most).map((problem, turn) => ({ problem, turn })))
+  joined(groups.map((own) => own.slice(0, most).map((problem, turn) => ({ problem, turn }))))
     .sort((a, b) => failingFirst(a.problem, b.problem) || a.turn - b.turn)
     .slice(0, most)
     .map(({ problem }) => problem);
@@ -49,11 +50,12 @@ const inTurns = (groups: Problem[][], most: number): Problem[] =>
  * objects of its own share to speak about.
  */
 export function targetsOf(finding: Finding, problems: readonly Problem[], audienceOf?: AudienceOf): Target[] {
+  if (problems.length === 1) return problems.map((problem) => targetOf(finding.cluster, problem));
   const ordered = problems.toSorted(
     (a, b) => failingFirst(a, b) || b.firstSeen - a.firstSeen || compareText(a.root.key, b.root.key),
   );
   const byObject = [...groupBy(ordered, ({ root }) => root.object.id).values()];
-  const candidates = byObject.flatMap(([problem]) => problem ?? []);
+  const candidates = byObject.map(([problem]) => problem as Problem);
   const shares = [...groupBy(candidates, (problem) => shareName(problem) ?? "")];
   const byAudience = groupBy(
     shares,

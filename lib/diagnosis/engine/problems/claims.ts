@@ -17,7 +17,8 @@ function* partsOf(name: string): Generator<{ part: string; atEdge: boolean }> {
  * Finds the failing claims that a pod waits for. The scheduler rarely says which. The pod's state knows; failing that,
  * names and elimination tell.
  */
-export function claimFinder(failing: readonly Trouble[]): (pod: Trouble) => Trouble[] {
+export function claimFinder(failing: Trouble[]): (pod: Trouble) => Trouble[] {
+  if (failing.length === 0) return () => failing;
   const byName = groupBy(failing, ({ object: { ref } }) => `${ref.namespace}/${ref.name}`);
   const byNamespace = groupBy(failing, ({ object: { ref } }) => `${ref.namespace}`);
   const alone = new Set(

@@ -1,6 +1,7 @@
 import { groupBy, maxOf } from "../../../core/lists.ts";
 import type { ObjectRef, Owner } from "../../../core/names/objects.ts";
 import { type Workload, workloadKey, workloadOf } from "../../../core/names/workload.ts";
+import { once } from "../../../core/once.ts";
 import type { Replicas } from "../../../intake/observation.ts";
 import type { Progress, ProgressSignal, Signal, Step } from "../../signal.ts";
 import { objectId } from "../signals.ts";
@@ -43,12 +44,31 @@ export function signalTime(signal: Signal): number {
 /** Ties go by key, so that the order of arrival decides nothing. */
 export const oldestFirst = (a: Signal, b: Signal): number => signalTime(a) - signalTime(b) || (a.key < b.key ? -1 : 1);
 
+const newObject = (id: string, ref: ObjectRef): KnownObject => ({
+  id,
+  ref,
+  owner: undefined,
+  node: undefined,
+  workload: undefined,
+  family: id,
+  relatives: [],
+  replicas: undefined,
+  controller: undefined,
+  evidence: [],
+  steps: [],
+  state: undefined,
+});
+
 export function knownObjects(signals: readonly Signal[]): Map<string, KnownObject> {
   const objects = new Map<string, KnownObject>();
-  for (const signal of signals.toSorted(oldestFirst)) {
-    const id = objectId(signal.object);
-    const known = objects.get(id) ?? { id, ref: signal.object, family: id, relatives: [], evidence: [], steps: [] };
+  const byRef = once((ref: ObjectRef) => {
+    const id = objectId(ref);
+    const known = objects.get(id) ?? newObject(id, ref);
     objects.set(id, known);
+    return known;
+  });
+  for (const signal of signals.toSorted(oldestFirst)) {
+    const known = byRef(signal.object);
     if (signal.object.uid) known.ref = signal.object;
     known.owner = signal.owner ?? known.owner;
     known.node = signal.node ?? known.node;

@@ -1,4 +1,5 @@
 import { compareText, earliest, groupBy, joined, maxOf, minOf } from "../../../core/lists.ts";
+import { once } from "../../../core/once.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
 import type { FailureSignal, ProgressSignal, Signal } from "../../signal.ts";
@@ -10,7 +11,6 @@ import { type Fold, fold } from "./fold.ts";
 import { grouped, type Known } from "./grouping.ts";
 import { blamesNodePlugin } from "./node-plugins.ts";
 import { knownObjects, lastTime } from "./objects.ts";
-import { once } from "./once.ts";
 import type { Problem } from "./problem.ts";
 import { deletedAt, hasRecovered, recoveryOf } from "./recovery.ts";
 import { crowdedOutUntil } from "./starvation.ts";
@@ -133,7 +133,7 @@ export function problemsAmong(signals: readonly Signal[], catalogue: Catalogue, 
   // Where a namespace has a signed failure, only signed progress is evidence.
   const guarded = new Set(failures.filter(({ signed }) => signed).map(namespaceOf));
   const believed = signals.filter(
-    (signal) => signal.type === "failure" || signal.signed || !guarded.has(namespaceOf(signal)),
+    (signal) => guarded.size === 0 || signal.type === "failure" || signal.signed || !guarded.has(namespaceOf(signal)),
   );
   const objects = knownObjects(believed);
   const reports = failures.filter(({ alert }) => !alert);
@@ -142,6 +142,7 @@ export function problemsAmong(signals: readonly Signal[], catalogue: Catalogue, 
   // Folding lends evidence, so the index is made after it.
   const index = indexOf(troubles);
   const problems = folds.map((folded) => judge(folded, index, watch));
+  if (reports.length === failures.length) return problems;
   return withAlerts(problems, judgeAlerts(failures, objects, catalogue, index, watch), watch);
 }
 

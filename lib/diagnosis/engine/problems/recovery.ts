@@ -136,7 +136,7 @@ export function recoveryOf(trouble: Trouble, failure: LastFailure, index: Troubl
     ...replacement(trouble, failure, index),
   ];
   const [best] = all.sort((a, b) => Number(a.tentative) - Number(b.tentative) || a.at - b.at);
-  return best && { ...best, heldAt: best.heldAt + failure.eventSkew };
+  return best && { at: best.at, heldAt: best.heldAt + failure.eventSkew, tentative: best.tentative };
 }
 
 export const hasRecovered = (recovery: Recovery | undefined, watch: TimeWatch): recovery is Recovery =>

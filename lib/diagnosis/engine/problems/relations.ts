@@ -1,12 +1,12 @@
 import { groupBy } from "../../../core/lists.ts";
 import { workloadKey } from "../../../core/names/workload.ts";
+import { once } from "../../../core/once.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Step } from "../../signal.ts";
 import { claimFinder } from "./claims.ts";
 import { issuerFinder } from "./issuers.ts";
 import { blamesNodePlugin, mayBeNodePlugin, runsPluginOf } from "./node-plugins.ts";
 import { type KnownObject, lastTime } from "./objects.ts";
-import { once } from "./once.ts";
 import type { Trouble } from "./trouble.ts";
 import type { TroubleIndex } from "./trouble-index.ts";
 import { isPassing, sameContainer } from "./troubles.ts";

@@ -1,9 +1,9 @@
 // Each of a workload's pods asks the same of all the others, so the answers are sorted once for the workload.
 import { bisector } from "d3-array";
 import { groupBy, joined } from "../../../core/lists.ts";
+import { once } from "../../../core/once.ts";
 import type { Step } from "../../signal.ts";
 import { type KnownObject, lastTime, revisionOf } from "./objects.ts";
-import { once } from "./once.ts";
 import type { Trouble } from "./trouble.ts";
 import { hasFailed } from "./troubles.ts";
 
@@ -44,18 +44,20 @@ function familyEvidence(relatives: readonly KnownObject[], on: TroubleIndex["on"
         .map(({ at }) => ({ object, at }));
     return inOrder(joined(relatives.map(taken)));
   });
-  const jobs = takers("Completed").filter(({ object }) => object.ref.kind === "Job");
-  const starts = inOrder(
-    relatives
-      .map((object) => ({ object, at: lastTime(object, "Started") }))
-      .filter(({ object, at }) => Number.isFinite(at) && !hasFailed(on(object), at)),
+  const jobs = once(() => takers("Completed").filter(({ object }) => object.ref.kind === "Job"));
+  const starts = once(() =>
+    inOrder(
+      relatives
+        .map((object) => ({ object, at: lastTime(object, "Started") }))
+        .filter(({ object, at }) => Number.isFinite(at) && !hasFailed(on(object), at)),
+    ),
   );
-  const running = starts.filter(({ object }) => !Number.isFinite(lastTime(object, "Deleted")));
-  const beside = once((revision: string) => running.find(({ object }) => revisionOf(object) !== revision)?.at);
+  const running = once(() => starts().filter(({ object }) => !Number.isFinite(lastTime(object, "Deleted"))));
+  const beside = once((revision: string) => running().find(({ object }) => revisionOf(object) !== revision)?.at);
   return {
     stepAfter: (step, time) => firstAfter(takers(step), time),
-    jobCompletedAfter: (time) => firstAfter(jobs, time),
-    goodStartAfter: (time, except) => firstAfter(starts, time, except),
+    jobCompletedAfter: (time) => firstAfter(jobs(), time),
+    goodStartAfter: (time, except) => firstAfter(starts(), time, except),
     goodStartBeside: (pod) => beside(revisionOf(pod)),
   };
 }

@@ -147,7 +147,9 @@ export class TrackedCluster {
       const absorbed = absorbedBy.get(fingerprint) ?? [];
       const setting = { cluster, labels, wall: clock.wall, idle, audienceOf, absorbed };
       const { record: after, dueAt } =
-        before || problems.length > 0 ? outcomeOf({ previous: before, problems, explainedBy }, setting, clock) : {};
+        before || problems.length > 0
+          ? outcomeOf({ previous: before, problems, explainedBy, takesOver: absorbed.length > 0 }, setting, clock)
+          : {};
       known.record = after;
       known.dueAt = dueAt;
       if (!after && problems.length === 0) this.cases.delete(fingerprint);

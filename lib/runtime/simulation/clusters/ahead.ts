@@ -1,8 +1,6 @@
 // All that a cluster ever asks of the fleet is whether an incident is open that it could join, and it seldom is. So
 // each is played to its end alone, on any thread, as if the answer were always no. `playback.ts` checks the answers.
 import { createCatalogue } from "../../../diagnosis/causes/catalogue.ts";
-import { familyOf } from "../../../diagnosis/engine/problems/objects.ts";
-import type { Signal } from "../../../diagnosis/signal.ts";
 import type { Config } from "../../config/schema.ts";
 import { eventReader } from "../recording/packed-events.ts";
 import type { Recording } from "../recording/recorder.ts";
@@ -12,7 +10,7 @@ import { ClusterPlayer, type PlaySetting } from "./player.ts";
 
 /** What every thread needs to play a cluster. */
 export interface PlayOrder {
-  recording: Pick<Recording, "events" | "span" | "failing">;
+  recording: Pick<Recording, "events" | "span">;
   config: Config;
   until: number;
 }
@@ -26,17 +24,12 @@ export interface PlayedStep {
   assumed: { cause: string; fingerprints: string[] }[] | undefined;
 }
 
-export function playSetting({ recording: { events, span, failing }, config, until }: PlayOrder): PlaySetting {
+export function playSetting({ recording: { events, span }, config, until }: PlayOrder): PlaySetting {
   const hasRunbooks = config.runbooks.length > 0;
-  // The images of a workload that fails anywhere are compared across the fleet.
-  const isComparedPull = (signal: Signal): boolean =>
-    signal.type === "progress" &&
-    signal.progress.some(({ step, image }) => step === "Pulled" && image) &&
-    failing.has(familyOf(signal.object, signal.owner, signal.node));
   return {
     config,
     catalogue: createCatalogue(config),
-    isShared: hasRunbooks ? () => true : isComparedPull,
+    sharesSignals: hasRunbooks ? "all" : "pulls",
     sharesFindings: hasRunbooks || config.digest !== undefined,
     events: eventReader(events),
     span,

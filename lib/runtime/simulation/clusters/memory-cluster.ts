@@ -15,8 +15,9 @@ import { TrackedCluster } from "../../../diagnosis/engine/tracked/cluster.ts";
 import { isEventFailure } from "../../../diagnosis/ingest/late-clocks.ts";
 import { newestSignals, storeContext } from "../../../diagnosis/ingest/store-signals.ts";
 import type { FleetIncidents, IngestPorts } from "../../../diagnosis/ports.ts";
+import { pullId } from "../../../diagnosis/progress/append.ts";
 import { clusterStore, fleetStore } from "../../../diagnosis/rows.ts";
-import type { Signal } from "../../../diagnosis/signal.ts";
+import type { ProgressSignal, Signal } from "../../../diagnosis/signal.ts";
 import type { Observation } from "../../../intake/observation.ts";
 import type { Config } from "../../config/schema.ts";
 import { ingestParts } from "../../ingest.ts";
@@ -27,9 +28,9 @@ import type { ClusterEffect } from "./effects.ts";
 export interface MemorySetting {
   config: Config;
   catalogue: Catalogue;
-  /** Whether the rest of the fleet may read this signal. */
-  isShared(signal: Signal): boolean;
-  /** The same for findings that have not been told. */
+  /** What the rest of the fleet may read. Runbooks read any signal, and insight compares the images that were pulled. */
+  sharesSignals: "all" | "pulls" | "none";
+  /** Runbooks and the digest also read the findings that have not been told. */
   sharesFindings: boolean;
 }
 
@@ -44,6 +45,8 @@ export class MemoryCluster {
   /** The same table, for what nobody else reads. */
   readonly ownTable: Table = memoryTable();
   private effects: ClusterEffect[] = [];
+  /** The image that was last shared, by workload and container. */
+  private readonly pulled = new Map<string, string | undefined>();
 
   constructor(
     readonly name: string,
@@ -67,23 +70,28 @@ export class MemoryCluster {
     };
   }
 
+  /** Stores what is no signal, which Events never hold. */
+  keepContext(observations: readonly Observation[]): Promise<void> {
+    return storeContext(this.ports, this.name, [{ observations, signed: false }]);
+  }
+
   /** Answers with the signals that they gave. */
-  async observe(observations: readonly Observation[]): Promise<Signal[]> {
-    const reports = [{ observations, signed: false }];
-    if (observations.some(({ type }) => type !== "event")) await storeContext(this.ports, this.name, reports);
-    const signals = newestSignals(this.ports, reports, this.time).map((signal) =>
+  apply(observations: readonly Observation[]): Signal[] {
+    const signals = newestSignals(this.ports, [{ observations, signed: false }], this.time).map((signal) =>
       isEventFailure(signal) ? withSkew(signal, undefined) : signal,
     );
     for (const signal of signals) this.tracked.apply(signal);
-    const shared = signals.filter(this.setting.isShared);
-    if (shared.length > 0) this.effects.push({ type: "signals", signals: shared });
+    const { sharesSignals } = this.setting;
+    if (sharesSignals === "all" && signals.length > 0) this.effects.push({ type: "signals", signals });
+    if (sharesSignals === "pulls") for (const signal of signals) if (signal.type === "progress") this.sharePull(signal);
     return signals;
   }
 
   async assess(incidents: Pick<FleetIncidents, "openAmong">, snapshot = false): Promise<WorkResult> {
     const { tracked } = this;
     const feed = await fleetStore(this.ownTable).feeds.get(this.name);
-    const clock = { ...clockOf(feed, this.time), snapshot };
+    const clock = clockOf(feed, this.time);
+    clock.snapshot = snapshot;
     const { findings, idle, dueAt, changeFilter } = await decide(this.ports, incidents, tracked, clock);
     // A cause can take over a symptom's message only once the symptom has left it.
     const isFolded = ({ after }: FindingChange): number => Number(after?.finding.status === "folded");
@@ -97,6 +105,14 @@ export class MemoryCluster {
     const { effects } = this;
     this.effects = [];
     return effects;
+  }
+
+  private sharePull(signal: ProgressSignal): void {
+    const id = pullId(signal);
+    const image = signal.progress[0]?.image;
+    if (id === undefined || this.pulled.get(id) === image) return;
+    this.pulled.set(id, image);
+    this.effects.push({ type: "pull", id, signal });
   }
 
   private async publish({ fingerprint, before, after }: FindingChange): Promise<void> {

@@ -1,9 +1,12 @@
 import { SWEEP_PERIOD } from "../../../core/ports.ts";
+import type { WorkItem } from "../../../core/table/table.ts";
 import { partitionOf } from "../../../core/work/partition.ts";
 import { reconcile } from "../../../core/work/reconcile.ts";
+import { type ChangeFilter, isNews, ONLY_FAILURES } from "../../../diagnosis/engine/change-filter.ts";
 import { enqueueIfNews } from "../../../diagnosis/ingest/wake-for-news.ts";
 import type { FleetIncidents } from "../../../diagnosis/ports.ts";
 import { clusterWorkItem } from "../../../diagnosis/rows.ts";
+import type { Signal } from "../../../diagnosis/signal.ts";
 import type { EventReader } from "../recording/packed-events.ts";
 import { momentsOf, type RecordedMoment, type RecordingSpan, type Track } from "../recording/track.ts";
 import { wholeSecond } from "../simulation.ts";
@@ -32,6 +35,7 @@ export class ClusterPlayer {
   private readonly moments: Iterator<RecordedMoment, undefined>;
   private moment: RecordedMoment | undefined;
   private readonly wakeUps = new Set<number>();
+  private workItem: WorkItem<ChangeFilter> = { held: false, note: ONLY_FAILURES };
   private sweepAt = NEVER;
   private expectsFeed = false;
   /** When its feeds end, and lastly the replay. */
@@ -60,24 +64,37 @@ export class ClusterPlayer {
     cluster.time = time;
     if (time === this.sweepAt) await this.sweep();
     if (wakeUps.delete(time)) await this.assess(incidents);
-    if (this.moment?.at === time) {
-      await this.play(this.moment);
+    const { moment } = this;
+    if (moment?.at === time) {
       this.moment = this.moments.next().value;
+      const isPlain = moment.heartbeats.length === 0 && moment.observations.every(({ type }) => type === "event");
+      if (!isPlain) await cluster.keepContext(moment.observations);
+      const signals = cluster.apply(moment.observations);
+      const { note } = this.workItem;
+      if (signals.some((signal) => !note || isNews(signal, note))) await this.enqueue(signals);
+      if (!isPlain) await this.hearFeed(moment);
     }
     if (this.stops[0] === time) await this.stop(incidents);
 
-    this.sweepAt = this.nextSweep(await this.dueAt());
+    this.sweepAt = this.nextSweep();
     const next = Math.min(this.sweepAt, this.moment?.at ?? NEVER, this.stops[0] ?? NEVER, ...wakeUps);
     this.nextAt = next <= this.setting.until ? next : undefined;
     return cluster.takeEffects();
   }
 
-  private async dueAt(): Promise<number> {
-    return (await this.cluster.ownTable.workItem(this.partition))?.dueAt ?? NEVER;
+  /** Most seconds leave it as it is, so it is read only after a step that may not. */
+  private async readWorkItem(): Promise<void> {
+    this.workItem = (await clusterWorkItem(this.cluster.ownTable, this.cluster.name)) ?? this.workItem;
+  }
+
+  private async enqueue(signals: readonly Signal[]): Promise<void> {
+    await enqueueIfNews(this.cluster.ports, this.cluster.name, signals);
+    await this.readWorkItem();
   }
 
   /** The next that would find anything. Each looks ahead to the one after it. */
-  private nextSweep(dueAt: number): number {
+  private nextSweep(): number {
+    const { dueAt = NEVER } = this.workItem;
     const { from } = this.setting.span;
     const lastBy = (time: number): number => time - ((time - from) % SWEEP_PERIOD);
     const next = lastBy(this.cluster.time) + SWEEP_PERIOD;
@@ -87,23 +104,24 @@ export class ClusterPlayer {
 
   private async sweep(): Promise<void> {
     const { time } = this.cluster;
-    const dueAt = await this.dueAt();
+    const { dueAt = NEVER } = this.workItem;
     if (dueAt < time + SWEEP_PERIOD) this.wakeUps.add(Math.max(time, wholeSecond(dueAt)));
-    if (this.expectsFeed) await this.feed.check();
+    if (!this.expectsFeed) return;
+    await this.feed.check();
+    await this.readWorkItem();
   }
 
-  private assess(incidents: OpenIncidents): Promise<void> {
-    return reconcile(this.cluster.ports, this.partition, () => this.cluster.assess(incidents));
+  private async assess(incidents: OpenIncidents): Promise<void> {
+    await reconcile(this.cluster.ports, this.partition, () => this.cluster.assess(incidents));
+    await this.readWorkItem();
   }
 
-  private async play({ observations, heartbeats, endsFeed }: RecordedMoment): Promise<void> {
-    const { cluster, feed } = this;
-    const signals = await cluster.observe(observations);
-    if (signals.length > 0) await enqueueIfNews(cluster.ports, cluster.name, signals);
+  private async hearFeed({ heartbeats, endsFeed }: RecordedMoment): Promise<void> {
+    const { feed } = this;
     for (const heartbeat of heartbeats) await feed.hear(heartbeat);
     if (endsFeed) await feed.endHeartbeats();
-    if (heartbeats.length > 0 || observations.some(({ type }) => type === "alert"))
-      this.expectsFeed = await feed.isExpected();
+    this.expectsFeed = await feed.isExpected();
+    await this.readWorkItem();
   }
 
   /** Neither a recording's end nor a long break in it is an outage. */
@@ -115,11 +133,11 @@ export class ClusterPlayer {
       if (time < span.end) await feed.endHeartbeats();
       await feed.endWatchdog();
       this.expectsFeed = await feed.isExpected();
+      await this.readWorkItem();
     }
     if (time < until) return;
     // The last word counts the repeats that were left for later.
-    const workItem = await clusterWorkItem(cluster.ownTable, cluster.name);
-    if (workItem?.note?.steady.length) await cluster.ownTable.enqueue(this.partition, cluster.ports.token(), time);
+    if (this.workItem.note?.steady.length) await cluster.ownTable.enqueue(this.partition, cluster.ports.token(), time);
     await this.assess(incidents);
   }
 }

@@ -2,33 +2,32 @@
 
 import type { ObjectRef } from "../../../core/names/objects.ts";
 import type { EventObservation } from "../../../intake/observation.ts";
-import type { RecordedPlace } from "./places.ts";
 
 /** Events as bytes outside the heap, which threads share. Each is known by its index. */
 export interface PackedEvents {
   pages: EventPage[];
   words: (string | undefined)[];
-  places: readonly RecordedPlace[];
 }
 
 export interface EventPacker {
   packed: PackedEvents;
   /** Nothing for an Event that would not come back the same. */
-  add(event: EventObservation, place: RecordedPlace): number | undefined;
+  add(event: EventObservation): number | undefined;
 }
 
 export interface EventReader {
   get(index: number): EventObservation;
   /** These two cost far less than `get`. */
-  placeOf(index: number): RecordedPlace;
+  clusterOf(index: number): string;
   lastSeenOf(index: number): number;
 }
 
 // An Event is a row of numbers. Words that a fleet repeats are numbered. The rest is two texts: its object's name
 // and UID, then its own id and message.
-const [PLACE, KIND, NODE, CONTAINER, REASON, COMPONENT, OWNER_KIND, OWNER, LABELS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [CLUSTER, KIND, NODE, CONTAINER, REASON, COMPONENT, OWNER_KIND, OWNER, LABELS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const [FLAGS, COUNT, TEXT_START, OBJECT_END, TEXT_END, NAME_LENGTH, ID_LENGTH] = [9, 10, 11, 12, 13, 14, 15];
-const ROW_LENGTH = 16;
+const NAMESPACE = 16;
+const ROW_LENGTH = 17;
 const [WARNING, INIT_CONTAINER] = [1, 2];
 
 const ROWS_PER_PAGE = 16_384;
@@ -60,7 +59,7 @@ function newPage(textBytes: number): EventPage {
   };
 }
 
-export function eventPacker(places: readonly RecordedPlace[]): EventPacker {
+export function eventPacker(): EventPacker {
   const words: (string | undefined)[] = [undefined];
   const numbers = new Map<string, number>();
   const pages: EventPage[] = [];
@@ -81,7 +80,7 @@ export function eventPacker(places: readonly RecordedPlace[]): EventPacker {
     return page;
   }
 
-  function add(event: EventObservation, place: RecordedPlace): number | undefined {
+  function add(event: EventObservation): number | undefined {
     const { object, owner, container, labels } = event;
     const [about, said] = [object.name + (object.uid ?? ""), event.id + event.message];
     const isUnusual = event.uncounted !== undefined || event.count > MOST_COUNT || object.uid === "";
@@ -91,7 +90,8 @@ export function eventPacker(places: readonly RecordedPlace[]): EventPacker {
     const { rows, times, text } = page;
     const slot = page.size++;
     const row = slot * ROW_LENGTH;
-    rows[row + PLACE] = place.index;
+    rows[row + CLUSTER] = numberOf(event.cluster);
+    rows[row + NAMESPACE] = numberOf(object.namespace);
     rows[row + KIND] = numberOf(object.kind);
     rows[row + NODE] = numberOf(event.node);
     rows[row + CONTAINER] = numberOf(container?.name);
@@ -112,10 +112,10 @@ export function eventPacker(places: readonly RecordedPlace[]): EventPacker {
     return (pages.length - 1) * ROWS_PER_PAGE + slot;
   }
 
-  return { packed: { pages, words, places }, add };
+  return { packed: { pages, words }, add };
 }
 
-export function eventReader({ words, places, ...packed }: PackedEvents): EventReader {
+export function eventReader({ words, ...packed }: PackedEvents): EventReader {
   // A Buffer reaches another thread as a plain array of bytes.
   const pages = packed.pages.map(({ text, ...page }) => ({ ...page, text: Buffer.from(text.buffer, text.byteOffset) }));
   const objects = new Map<string, ObjectRef>();
@@ -127,7 +127,7 @@ export function eventReader({ words, places, ...packed }: PackedEvents): EventRe
     pageOf(index).text.toString("utf8", field(index, from), field(index, to));
   const time = (index: number, column: 0 | 1): number =>
     pageOf(index).times[(index % ROWS_PER_PAGE) * 2 + column] as number;
-  const placeOf = (index: number): RecordedPlace => places[field(index, PLACE)] as RecordedPlace;
+  const clusterOf = (index: number): string => word(index, CLUSTER) as string;
 
   /** An object's Events share one reference, since every stored signal keeps it. */
   function objectOf(index: number, namespace: string | undefined): ObjectRef {
@@ -142,7 +142,7 @@ export function eventReader({ words, places, ...packed }: PackedEvents): EventRe
   }
 
   function get(index: number): EventObservation {
-    const { cluster, namespace } = placeOf(index);
+    const [cluster, namespace] = [clusterOf(index), word(index, NAMESPACE)];
     const said = textOf(index, OBJECT_END, TEXT_END);
     const flags = field(index, FLAGS);
     const owner = word(index, OWNER);
@@ -167,5 +167,5 @@ export function eventReader({ words, places, ...packed }: PackedEvents): EventRe
     };
   }
 
-  return { get, placeOf, lastSeenOf: (index) => time(index, 1) };
+  return { get, clusterOf, lastSeenOf: (index) => time(index, 1) };
 }

@@ -13,7 +13,7 @@ export interface Track {
   heartbeats: Heartbeat[];
   /** Its heartbeats end because the recording does. Otherwise the cluster has fallen silent. */
   isCutOff: boolean;
-  /** When it was first heard on each day, also by Events that are left out. */
+  /** When it was first heard on each day. */
   heardAt: number[];
 }
 

@@ -1,0 +1,190 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { groupBy } from "../../../lib/core/lists.ts";
+import { hours, minutes, seconds } from "../../../lib/core/time.ts";
+import { loaded } from "../../../lib/diagnosis/assess/tracker.ts";
+import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
+import { withVersion } from "../../../lib/diagnosis/engine/combined.ts";
+import type { FindingRecord } from "../../../lib/diagnosis/engine/findings/lifecycle.ts";
+import { problemsOf } from "../../../lib/diagnosis/engine/problems/problems.ts";
+import { signalsOf } from "../../../lib/diagnosis/engine/signals.ts";
+import { TrackedCluster } from "../../../lib/diagnosis/engine/tracked/cluster.ts";
+import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
+import type { Signal } from "../../../lib/diagnosis/signal.ts";
+import { eventOf } from "../../../lib/intake/formats/event.ts";
+import { decodeMessage } from "../../../lib/intake/message.ts";
+import { type Observation, observedAt } from "../../../lib/intake/observation.ts";
+import { defaultConfig } from "../../../lib/runtime/config/schema.ts";
+import { STORMS } from "../../bench/storm/index.mjs";
+import { type Dice, dice as seeded } from "../../support/faults/dice.ts";
+import { fleetStory } from "../../support/faults/fleet-story.ts";
+
+const RUNS = Number(process.env.TRACKED_RUNS ?? 12);
+const catalogue = createCatalogue(defaultConfig());
+const setting = { cluster: "east", labels: {}, isActedOn: () => false };
+const clockAt = (wall: number, lag = 0) => ({ now: wall - lag, wall, hasWatermark: lag > 0, snapshot: false });
+const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
+const byFingerprint = (records: FindingRecord[]) =>
+  Object.fromEntries(records.map((record) => [record.finding.fingerprint, record]));
+
+const signalsIn = (observation: Observation) =>
+  signalsOf(observation, catalogue, { receivedAt: observedAt(observation), signed: false });
+
+function oneClusterOf(observations: Observation[], dice: Dice) {
+  const clusters = [...groupBy(observations, ({ cluster }) => cluster).values()];
+  return dice.pick(clusters.sort((a, b) => b.length - a.length).slice(0, 3));
+}
+
+const inStorm = (name: string, size: number) => (seed: number) =>
+  Array.from(STORMS[name](size, seed).events, (raw) => eventOf(raw, { cluster: "east", now: 0 }));
+
+const SOURCES: Record<string, (seed: number) => Observation[]> = {
+  "stories with agents, alerts and nodes": (seed) =>
+    fleetStory(seed).messages.flatMap(
+      ({ body, cluster = "east", sentAt }) => decodeMessage(body, { cluster, now: sentAt, kinds: KINDS }).observations,
+    ),
+  "unrelated failures": inStorm("scattered", 100),
+  "one fault in many namespaces": inStorm("ordinary", 400),
+};
+
+/** All that has come, kept in the plainest way, and judged from nothing each time. */
+function fromScratch() {
+  const signals = new Map<string, Signal>();
+  let records: FindingRecord[] = [];
+  const slotOf = ({ type, key, object }: Signal) => `${type} ${type === "progress" ? object.namespace : ""} ${key}`;
+  const state = () => ({
+    ...setting,
+    failures: [...signals.values()].filter((signal) => signal.type === "failure"),
+    progress: [...signals.values()].filter((signal) => signal.type === "progress"),
+    records: asStored(records),
+  });
+  return {
+    state,
+    add(signal: Signal) {
+      const known = signals.get(slotOf(signal));
+      if (known?.type === "failure" && signal.type === "failure" && signal.combined)
+        signals.set(slotOf(signal), withVersion(known, signal, catalogue));
+      else if (!known || signal.rank > known.rank) signals.set(slotOf(signal), signal);
+    },
+    advance(clock: ReturnType<typeof clockAt>) {
+      const fresh = loaded(state(), catalogue);
+      const assessment = fresh.advance(clock);
+      for (const signal of assessment.idle) signals.delete(slotOf(signal));
+      records = fresh.records();
+      return { assessment, records };
+    },
+  };
+}
+
+function compare(observations: Observation[], dice: Dice) {
+  const waiting = observations.toSorted((a, b) => observedAt(a) - observedAt(b));
+  const [tracked, scratch] = [new TrackedCluster(setting, catalogue), fromScratch()];
+  const told = new Map<string, FindingRecord>();
+  const delivered: Signal[] = [];
+  const statuses = new Set<string>();
+  const end = observedAt(waiting.at(-1)) + hours(30);
+  const hasWatermark = dice.chance(0.3);
+
+  for (let wall = observedAt(waiting[0]); wall < end; ) {
+    const due = waiting.findIndex((one) => observedAt(one) > wall);
+    const batch = waiting.splice(0, due < 0 ? waiting.length : due).flatMap(signalsIn);
+    for (const signal of batch) scratch.add(signal);
+    // Only what has not been let go can be repeated, as ingest refuses the rest by its age.
+    const repeats = waiting.length > 0 ? delivered.filter(() => dice.chance(0.02)) : [];
+    for (const signal of repeats) scratch.add(signal);
+    for (const signal of dice.shuffled([...batch, ...repeats, ...batch.filter(() => dice.chance(0.3))]))
+      tracked.apply(signal);
+    delivered.push(...batch);
+
+    const clock = clockAt(wall, hasWatermark ? seconds(dice.pick([30, 30, 30, 150])) : 0);
+    const { findings, idle, dueAt, changeFilter } = tracked.advance(clock);
+    for (const signal of idle) tracked.signals.remove(signal);
+    for (const { fingerprint, before, after } of findings) {
+      expect(before).toBe(told.get(fingerprint));
+      if (after) told.set(fingerprint, after);
+      else told.delete(fingerprint);
+      statuses.add(after?.finding.status ?? "forgotten");
+    }
+    const { assessment, records } = scratch.advance(clock);
+    expect(asStored(byFingerprint([...told.values()]))).toEqual(asStored(byFingerprint(records)));
+    expect(changeFilter).toEqual(assessment.changeFilter);
+    expect(dueAt ?? end).toBeLessThanOrEqual(assessment.dueAt ?? Number.POSITIVE_INFINITY);
+
+    const pause = waiting.length > 0 ? seconds(dice.pick([1, 20, 120, 600])) : minutes(dice.pick([5, 30, 240]));
+    wall = dice.chance(0.6) ? Math.max(wall + 1000, Math.min(wall + pause, dueAt ?? end)) : wall + pause;
+  }
+  return statuses;
+}
+
+describe.each(Object.keys(SOURCES))("%s", (source) => {
+  const anySeed = fc.integer({ min: 1, max: 1_000_000 });
+  function clusterOf(seed: number) {
+    const dice = seeded(seed);
+    const all = SOURCES[source](seed);
+    // One cluster has every tenant's copy of a fault.
+    return source.includes("namespaces") ? all : oneClusterOf(all, dice);
+  }
+  const options = { seed: 1, numRuns: RUNS, endOnFailure: true };
+
+  test("any order, repeats and batching give the findings that computing from scratch gives", () => {
+    const statuses = new Set<string>();
+    fc.assert(
+      fc.property(anySeed, (seed) => {
+        for (const status of compare(clusterOf(seed), seeded(seed))) statuses.add(status);
+      }),
+      options,
+    );
+    expect([...statuses]).toEqual(expect.arrayContaining(["settling", "open", "quiet", "forgotten"]));
+  }, 600_000);
+
+  test("leaving out the workloads that never fail loses no problem and no evidence", () => {
+    fc.assert(
+      fc.property(anySeed, (seed) => {
+ const observations = clusterOf(seed);
+        const scratch = fromScratch();
+        for (const signal of observations.flatMap(signalsIn)) scratch.add(signal);
+        const now = Math.max(...observations.map(observedAt));
+        const { failures, progress } = scratch.state();
+        const tracked = loaded(scratch.state(), catalogue);
+        const bearing = tracked.signals.withFailures().flatMap((namespace) => namespace.bearing());
+        const gist = (some: typeof progress) =>
+          problemsOf({ failures, progress: some }, catalogue, now).map(({ root, symptoms, state, recovery, endsAt }) => [
+            [root, ...symptoms].map(({ key, fingerprint, object }) => [key, fingerprint, object.relatives.length]),
+            { state, recovery, endsAt },
+          ]);
+        expect(gist(bearing.filter((signal) => signal.type === "progress"))).toEqual(gist(progress));
+      }),
+      options,
+    );
+  });
+});
+
+test("a repeat is worked out only for its own namespace, and routine for none", () => {
+  const at = Date.UTC(2026, 2, 1);
+  const event = (namespace: string, name: string, fields: object) =>
+    signalsIn(eventOf({ involvedObject: { kind: "Pod", namespace, name }, ...fields }, { cluster: "east", now: at }));
+  const missing = (team: number, count: number) =>
+    event(`team-${team}`, `app${team}-0`, {
+      metadata: { name: "mount" },
+      type: "Warning",
+      reason: "FailedMount",
+      message: `MountVolume.SetUp failed for volume "tls" : secret "tls-${team}" not found`,
+      count,
+    });
+  let lookups = 0;
+  const counting = { ...catalogue, get: (id: string) => (lookups++, catalogue.get(id)) };
+  const tracked = new TrackedCluster(setting, counting);
+  function after(signals: Signal[], wall: number) {
+    lookups = 0;
+    for (const signal of signals) tracked.apply(signal);
+    return { changed: tracked.advance(clockAt(wall)).findings.length, lookups };
+  }
+  const first = after([...Array(200).keys()].flatMap((team) => missing(team, 1)), at + minutes(3));
+  expect(first.changed).toBe(200);
+
+  const repeat = after(missing(7, 2), at + minutes(4));
+  expect(repeat.changed).toBe(1);
+  expect(repeat.lookups).toBeLessThan(first.lookups / 100);
+  const routine = event("team-7", "other-0", { type: "Normal", reason: "Started", message: "Started container app" });
+  expect(after(routine, at + minutes(5))).toEqual({ changed: 0, lookups: 0 });
+});
