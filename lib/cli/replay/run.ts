@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
+import type { Worker } from "node:worker_threads";
 import { DURATION_HELP, isDuration, millisecondsOf } from "../../config/duration.ts";
 import { InputError } from "../../core/input-error.ts";
 import { plain } from "../../core/text/hint.ts";
@@ -10,7 +10,7 @@ import { incidentJson } from "../../incidents/incident-json.ts";
 import { sentTo } from "../../notify/pages/journal.ts";
 import { loadConfig } from "../../runtime/config/load.ts";
 import type { Config } from "../../runtime/config/schema.ts";
-import { startThreads } from "../../runtime/simulation/clusters/threads.ts";
+import { threadPool } from "../../runtime/simulation/clusters/threads.ts";
 import { type Replay, replay } from "../../runtime/simulation/offline.ts";
 import { createRecorder, type Recording } from "../../runtime/simulation/recording/recorder.ts";
 import { type EvidenceOptions, type InputCounts, readEvidenceUnder } from "../shared/evidence.ts";
@@ -25,8 +25,6 @@ import { type Comparison, compare } from "./report/changes.ts";
 const LONGEST_TAIL_DAYS = 30;
 /** Left to itself, V8 lets its heap grow to four times what is in use. Past this size, that costs gigabytes. */
 const LARGE_RECORDING = 250_000;
-/** Less is played sooner than a thread loads and warms up. */
-const INPUT_PER_THREAD = 20_000;
 
 interface ReplayFlags extends EvidenceOptions {
   tail: string;
@@ -40,6 +38,7 @@ interface ReplayInput {
   config: Config;
   other?: { file: string; config: Config };
   recording: Recording;
+  threads: Worker[];
   input: InputCounts;
   notLookedAt: NotLookedAt[];
 }
@@ -61,27 +60,22 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
   const other = file === undefined ? undefined : { file, config: await loadConfig(file) };
   const config = await loadConfig(options.config);
   const { hold, finish } = createRecorder();
+  const { threads, expect } = threadPool(options.threads);
+  let held = 0;
   const {
     observations,
     heartbeats = [],
     input,
     notLookedAt,
-  } = await readEvidenceUnder<number>(config, files, options, hold);
-  return { config, other, recording: finish(observations, heartbeats), input, notLookedAt };
+  } = await readEvidenceUnder<number>(config, files, options, (event) => {
+    expect(++held);
+    return hold(event);
+  });
+  expect(observations.length + heartbeats.length);
+  return { config, other, recording: finish(observations, heartbeats), threads, input, notLookedAt };
 }
 
-function threadsFor({ size, tracks }: Recording, asked: number | undefined): number {
-  const worthwhile = Math.min(availableParallelism(), Math.ceil(size / INPUT_PER_THREAD));
-  return Math.max(1, Math.min(asked ?? worthwhile, tracks.length));
-}
-
-function play(
-  { recording, config, other }: ReplayInput,
-  tail: number,
-  withCourses: boolean,
-  most?: number,
-): Promise<Result> {
-  const threads = startThreads(threadsFor(recording, most) - 1);
+function play({ recording, config, other, threads }: ReplayInput, tail: number, withCourses: boolean): Promise<Result> {
   return withProgress(recording.size, async (advance) => {
     const onProgress = (share: number): void => advance(other ? share / 2 : share);
     const played = await replay(recording, config, { tail, threads, onProgress, withCourses });
@@ -144,7 +138,7 @@ export async function run(files: string[], options: ReplayFlags): Promise<void> 
   const evidence = await record(files, options);
   const writePage = html === undefined ? undefined : await pageWriter(html, evidence);
   if (evidence.recording.size > LARGE_RECORDING) setFlagsFromString("--heap-growing-percent=30");
-  const result = await play(evidence, tail, html !== undefined, options.threads);
+  const result = await play(evidence, tail, html !== undefined);
   const { played, against } = result;
 
   await writePage?.(result);

@@ -7,7 +7,7 @@ export { writeEvents } from "./shared.mjs";
 /** Each gives `events`, which can be read once, and the `incidents` in them where those are known. */
 export const STORMS = {
   ordinary: ordinaryStorm,
-  scattered: (size) => ({ events: scatteredStorm(size) }),
+  scattered: (size, seed) => ({ events: scatteredStorm(size, seed) }),
 };
 
 /** Fails unless a replay found exactly the incidents that the storm was made of. */

@@ -140,7 +140,7 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
   test("leaving out the workloads that never fail loses no problem and no evidence", () => {
     fc.assert(
       fc.property(anySeed, (seed) => {
- const observations = clusterOf(seed);
+        const observations = clusterOf(seed);
         const scratch = fromScratch();
         for (const signal of observations.flatMap(signalsIn)) scratch.add(signal);
         const now = Math.max(...observations.map(observedAt));
@@ -148,10 +148,12 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
         const tracked = loaded(scratch.state(), catalogue);
         const bearing = tracked.signals.withFailures().flatMap((namespace) => namespace.bearing());
         const gist = (some: typeof progress) =>
-          problemsOf({ failures, progress: some }, catalogue, now).map(({ root, symptoms, state, recovery, endsAt }) => [
-            [root, ...symptoms].map(({ key, fingerprint, object }) => [key, fingerprint, object.relatives.length]),
-            { state, recovery, endsAt },
-          ]);
+          problemsOf({ failures, progress: some }, catalogue, now).map(
+            ({ root, symptoms, state, recovery, endsAt }) => [
+              [root, ...symptoms].map(({ key, fingerprint, object }) => [key, fingerprint, object.relatives.length]),
+              { state, recovery, endsAt },
+            ],
+          );
         expect(gist(bearing.filter((signal) => signal.type === "progress"))).toEqual(gist(progress));
       }),
       options,
@@ -172,14 +174,20 @@ test("a repeat is worked out only for its own namespace, and routine for none", 
       count,
     });
   let lookups = 0;
-  const counting = { ...catalogue, get: (id: string) => (lookups++, catalogue.get(id)) };
-  const tracked = new TrackedCluster(setting, counting);
+  function get(id: string) {
+    lookups++;
+    return catalogue.get(id);
+  }
+  const tracked = new TrackedCluster(setting, { ...catalogue, get });
   function after(signals: Signal[], wall: number) {
     lookups = 0;
     for (const signal of signals) tracked.apply(signal);
     return { changed: tracked.advance(clockAt(wall)).findings.length, lookups };
   }
-  const first = after([...Array(200).keys()].flatMap((team) => missing(team, 1)), at + minutes(3));
+  const first = after(
+    [...Array(200).keys()].flatMap((team) => missing(team, 1)),
+    at + minutes(3),
+  );
   expect(first.changed).toBe(200);
 
   const repeat = after(missing(7, 2), at + minutes(4));

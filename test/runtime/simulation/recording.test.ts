@@ -86,17 +86,14 @@ test("a cluster with only routine Events counts in the fleet from when it is fir
   expect(result).toEqual(await replayWhole(events, defaultConfig()));
 });
 
-test.each(["ordinary", "scattered"])(
-  "the %s storm, newest first, replays the same packed as whole",
-  async (name) => {
-    const storm = STORMS[name](name === "ordinary" ? 2000 : 300);
-    const events = read(storm.events).reverse();
-    const result = await replay(events, defaultConfig(), options);
-    expect(result.incidents.length).toBeGreaterThan(10);
-    expect(result).toEqual(await replayWhole(events, defaultConfig()));
-    if (storm.incidents) assertFound(result.incidents, storm.incidents);
-  },
-);
+test.each(["ordinary", "scattered"])("the %s storm, newest first, replays the same packed as whole", async (name) => {
+  const storm = STORMS[name](name === "ordinary" ? 2000 : 300);
+  const events = read(storm.events).reverse();
+  const result = await replay(events, defaultConfig(), options);
+  expect(result.incidents.length).toBeGreaterThan(10);
+  expect(result).toEqual(await replayWhole(events, defaultConfig()));
+  if (storm.incidents) assertFound(result.incidents, storm.incidents);
+});
 
 test("a recording of several pages, out of order, is played whole and in order", () => {
   const [first] = read([fails("east", 0)]);

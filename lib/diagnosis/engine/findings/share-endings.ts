@@ -23,10 +23,9 @@ export function withShareEndings(
     );
     const earlier = before.get(share.workload);
     const { status, closesAt = now } = ending(own, now);
-    if (status === "open" && finding.status === "open") {
-      dueTimes.push(wall + (closesAt - now));
-      return { ...share, ended: undefined };
-    }
+    // Also in a closed finding, where late evidence turns a share from quiet to resolved once it has held.
+    if (status === "open") dueTimes.push(wall + (closesAt - now));
+    if (status === "open" && finding.status === "open") return { ...share, ended: undefined };
     if (status === "open" || (own.length === 0 && earlier)) return { ...share, ended: earlier };
     return { ...share, ended: { status, at: earlier?.at ?? finding.closedAt ?? wall } };
   });

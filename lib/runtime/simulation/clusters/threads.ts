@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { Track } from "../recording/track.ts";
 import { type PlayedStep, type PlayOrder, playAhead } from "./ahead.ts";
@@ -19,15 +20,30 @@ export function* claimedTracks({ tracks, next }: ThreadOrder): Generator<[index:
   }
 }
 
-/** Each takes a while to load, so start them early. They do not keep the process alive. */
-export function startThreads(count: number): Worker[] {
-  return Array.from({ length: count }, () => {
-    const thread = new Worker(new URL("replay-thread.js", import.meta.url), {
-      resourceLimits: { maxYoungGenerationSizeMb: 64 },
-    });
-    thread.unref();
-    return thread;
-  });
+/** Less is played sooner than another thread loads and warms up. */
+const INPUT_PER_THREAD = 20_000;
+
+export interface ThreadPool {
+  /** Those beside this one. They do not keep the process alive. */
+  threads: Worker[];
+  /** Starts what so large an input is worth. Call it as the input grows, so that they load meanwhile. */
+  expect(size: number): void;
+}
+
+export function threadPool(asked?: number): ThreadPool {
+  const threads: Worker[] = [];
+  const cores = availableParallelism();
+  return {
+    threads,
+    expect(size) {
+      while (threads.length + 1 < (asked ?? Math.min(cores, size / INPUT_PER_THREAD))) {
+        const resourceLimits = { maxYoungGenerationSizeMb: 96 };
+        const thread = new Worker(new URL("replay-thread.js", import.meta.url), { resourceLimits });
+        thread.unref();
+        threads.push(thread);
+      }
+    },
+  };
 }
 
 /** Plays every track on this thread and the others, and answers with the steps of each. */
