@@ -77,7 +77,13 @@ function readJson(block: DocumentPart, decoder: Decoder, prose: Prose): void {
   let paragraph: Prose["strays"] = [];
   let hasRecord = false;
   let previous = "";
-  let leadIn = "";
+  const above = [""];
+  /** Joined only when a value needs it, as most text has none. */
+  const leadIn = (): string => {
+    const text = above.splice(0).join("\n").slice(-LEAD_IN_LENGTH);
+    above.push(text);
+    return text;
+  };
   const endParagraph = (): void => {
     for (const stray of paragraph) if (hasRecord || stray.reason !== NOT_JSON) prose.strays.push(stray);
     paragraph = [];
@@ -97,7 +103,7 @@ function readJson(block: DocumentPart, decoder: Decoder, prose: Prose): void {
     const isAnnotation = (piece.type === "value" ? previous : text).includes("last-applied-configuration");
     previous = piece.type === "other" ? text : "";
 
-    if (value !== undefined && !isAnnotation && decoder.offer(isSalvaged ? value : completed(value, leadIn), line)) {
+    if (value !== undefined && !isAnnotation && decoder.offer(isSalvaged ? value : completed(value, leadIn()), line)) {
       hasRecord ||= !isSalvaged && !text.includes("\n");
     } else if (!isSalvaged && piece.type !== "value" && text.length > LIMITS.textLineLength) {
       decoder.reject(piece.type === "broken" ? piece.reason : TOO_LONG_FOR_TEXT, line);
@@ -105,7 +111,7 @@ function readJson(block: DocumentPart, decoder: Decoder, prose: Prose): void {
       prose.text += `${text}\n`;
       prose.lines++;
       if (prose.lines > LIMITS.textLines || prose.text.length > LIMITS.textLength) throw new InputError(TOO_MUCH_TEXT);
-      leadIn = `${leadIn}\n${text}`.slice(-LEAD_IN_LENGTH);
+      above.push(text);
       if (piece.type === "value") paragraph.push({ line, reason: UNKNOWN_FORMAT });
       else if (isFraming(text)) endParagraph();
       else if (piece.type === "other") paragraph.push({ line, reason: NOT_JSON });

@@ -5,7 +5,7 @@ import { ageOf, DATE, dateOf } from "./times.ts";
 
 /** Fields that tell of the past. A certificate's expiry or a deletion's deadline does not. */
 const PAST =
-  /^(?:Start Time|Started|Finished|Completed At|Creation ?Timestamp|RenewTime|Last (?:Transition|Update|Heartbeat|Probe) Time|Last Updated|Last Connect)$/;
+  /^(?:Start Time|Started|Finished|Completed At|Creation ?Timestamp|RenewTime|Last (?:Transition|Update|Heartbeat|Probe) Time|Last Updated|Last Connect): /;
 const CONDITION_DATES = new RegExp(` (?:True|False|Unknown) (${DATE}) (${DATE})`, "g");
 
 /** The earliest moment at which the text can have been printed, if it holds any date. */
@@ -22,7 +22,7 @@ export function estimateCapturedAt(blocks: Block[], lines: readonly string[]): n
 }
 
 function datesIn({ fields, events }: Block): (number | undefined)[] {
-  const inFields = fields.map(fieldOf).flatMap(([key, value]) => (PAST.test(key) ? [value] : []));
+  const inFields = fields.filter((line) => PAST.test(line)).map((line) => fieldOf(line)[1]);
   const inConditions = [...fields.join(" ").matchAll(CONDITION_DATES)].flatMap((found) => found.slice(1));
   return [...inFields, ...inConditions, ...events.map((event) => event.last)].map((text) => dateOf(text));
 }

@@ -153,13 +153,14 @@ function eventsIn(
   const recoveries = recoveriesIn(outputs, place);
   for (const [index, output] of outputs.entries()) {
     const equals = new Map<string, number>();
-    for (const row of timed(output.events, clock)) {
+    for (const { row, firstSeen, lastSeen } of timed(output.events, clock)) {
       const object = place(row, output);
+      const key = keyOf(object);
       // These ages count from an earlier moment than the recovery below them, so they would pass for a relapse.
-      if (row.warning && index < (recoveries.get(keyOf(object)) ?? 0)) continue;
-      const state = states.get(keyOf(object));
-      const { warning, reason, message, component, count, firstSeen, lastSeen } = row;
-      const content = `${keyOf(object)} ${reason} ${message}`;
+      if (row.warning && index < (recoveries.get(key) ?? 0)) continue;
+      const state = states.get(key);
+      const { warning, reason, message, component, count } = row;
+      const content = `${key} ${reason} ${message}`;
       const ordinal = equals.get(content) ?? 0;
       equals.set(content, ordinal + 1);
       const id = row.eventName

@@ -64,8 +64,12 @@ const MESSAGE_WORD =
 
 export type Groups = Partial<Record<string, string>>;
 
+const LAYOUTS = [DESCRIBED, LISTED, OLD_LISTED, OLD_DESCRIBED, AGELESS];
+/** Every layout has a type or a count, and most lines have neither. */
+const TYPE_OR_COUNT = /Normal |Warning | \d+ /;
+
 export const startsEventRow = (line: string): boolean =>
-  [DESCRIBED, LISTED, OLD_LISTED, OLD_DESCRIBED, AGELESS].some((pattern) => pattern.test(line));
+  TYPE_OR_COUNT.test(line) && LAYOUTS.some((pattern) => pattern.test(line));
 
 /** Reads a row, its continuation lines joined to it, by the shape of its cells rather than by their positions. */
 export function eventRowOf(line: string, kinds: Kinds): EventRow | undefined {
@@ -112,7 +116,8 @@ function listedRow(cells: Groups): EventRow {
   });
   // `kubectl events` shows every repeat, and writes `Pod/name`. `get events` shows none unless it is wide.
   const showsRepeats = row.first !== undefined || (object.name !== undefined && /^[A-Z]/.test(object.kind ?? ""));
-  return showsRepeats ? row : { ...row, uncounted: true };
+  if (!showsRepeats) row.uncounted = true;
+  return row;
 }
 
 function oldListedRow(cells: Groups): EventRow {

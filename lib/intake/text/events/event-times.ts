@@ -2,7 +2,8 @@ import { seconds } from "../../../core/time.ts";
 import { type TextClock, timeOf } from "../times.ts";
 import type { EventRow } from "./event-row.ts";
 
-export interface TimedRow extends EventRow {
+export interface TimedRow {
+  row: EventRow;
   firstSeen: number;
   lastSeen: number;
 }
@@ -36,7 +37,7 @@ export function timed(rows: EventRow[], clock: TextClock): TimedRow[] {
     ties.set(tie, earlierBy + 1);
     const isUndated = row.first?.startsWith("<") ?? false;
     const first = isUndated ? last - (row.count - 1) * USUAL_RETRY : Math.min(times.get(row.first) ?? last, last);
-    return { ...row, firstSeen: first - earlierBy, lastSeen: last - earlierBy };
+    return { row, firstSeen: first - earlierBy, lastSeen: last - earlierBy };
   });
   return isNewestFirst ? result : result.reverse();
 }

@@ -36,7 +36,8 @@ function strayLines(fields: string[]): string[] {
 /** The object that a description is about. Its own lines outrank the command, which may be far above it. */
 function subjectOf({ command, fields, events }: Block, kinds: Kinds): Identity {
   const own = identityIn(fields, kinds);
-  const suggested = events.map(kindSuggestedBy).find(Boolean);
+  const telling = events.find(kindSuggestedBy);
+  const suggested = telling && kindSuggestedBy(telling);
   const kind = own.kind ?? (fields.length > 0 ? (command.kind ?? suggested) : (suggested ?? command.kind));
   const commandFits = !command.kind || command.kind === kind;
   return {

@@ -28,6 +28,10 @@ function read(text: string): Extracted {
   let open: PastedLog | undefined;
   let afterGap = false;
   for (const raw of text.split(/\r{0,2}\n|\r/)) {
+    if (!open && !raw.includes("logs")) {
+      rest.push(raw);
+      continue;
+    }
     const line = squeeze(stripVTControlCharacters(raw.slice(0, 400)));
     const mayBeCommand = line.includes(" logs ") && (!open || TYPED.test(line) || PROMPT.test(line));
     const command = mayBeCommand ? logsCommandIn(line) : undefined;

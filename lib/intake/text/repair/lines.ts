@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { joined } from "../../../core/lists.ts";
 import type { Kinds } from "../../objects/kinds.ts";
 import { BOUNDARY, isRowOrHeader, squeeze } from "../shapes.ts";
 import { splitRunOn } from "./run-on.ts";
@@ -24,20 +25,26 @@ export function linesOf(text: string, kinds: Kinds): string[] {
     .replace(/[“”]/g, '"')
     .replace(/&(?:lt|gt|quot|nbsp|amp);/g, (entity) => ENTITIES[entity] ?? entity)
     .split(/\r{0,2}\n|\r/);
-  return piecesOf(raw).flatMap((piece) => [
-    ...withWholeRows(unwrap(singleSpaced(piece), kinds).map(squeeze).map(withoutMarkup).flatMap(splitRunOn)),
-    BOUNDARY,
-  ]);
+  return joined(
+    piecesOf(raw).map((piece) => {
+      const plain = unwrap(singleSpaced(piece), kinds).map(squeeze).map(withoutMarkup);
+      return [...withWholeRows(joined(plain.map(splitRunOn))), BOUNDARY];
+    }),
+  );
 }
 
 /** Cuts at fences, because each piece between them may have been copied from a different window. */
 function piecesOf(raw: string[]): ScreenLine[][] {
   const pieces: ScreenLine[][] = [[]];
   for (const line of raw) {
+    if (!FENCE.test(line)) {
+      pieces.at(-1)?.push(withoutMargins(line));
+      continue;
+    }
     const parts = line.split(FENCE).map(withoutMargins);
     parts.forEach((part, index) => {
       if (index > 0) pieces.push([]);
-      if (parts.length === 1 || part.text) pieces.at(-1)?.push(part);
+      if (part.text) pieces.at(-1)?.push(part);
     });
   }
   return pieces;

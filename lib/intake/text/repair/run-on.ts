@@ -27,6 +27,7 @@ const ANY_SIGN = / (?:Namespace:|Normal|Warning|Events:|RESTARTS) /;
 export function splitRunOn(line: string): string[] {
   if (!ANY_SIGN.test(line)) return [line];
   const events = line.indexOf(" Events: Type ");
+  if (events < 0 && !RUN_ON.some(([sign]) => sign.test(line))) return [line];
   const parts = events < 0 ? [line] : [line.slice(0, events), line.slice(events + 1)];
   return RUN_ON.reduce(
     (lines, [sign, breaks]) => lines.flatMap((part) => (sign.test(part) ? part.split(breaks) : [part])),

@@ -25,9 +25,10 @@ const SMALL_WORDS = ["the", "to", "for", "by", "not", "of", "and", "with", "from
 export function unwrap(copied: ScreenLine[], kinds: Kinds): string[] {
   const lines = withoutPadding(copied);
   const edge = edgeOf(lines, kinds);
+  if (edge === undefined) return lines.map(({ text }) => text);
   const joined: string[][] = [];
   lines.forEach(({ text }, index) => {
-    const wasCut = edge !== undefined && lines[index - 1]?.width === edge && !surelyStartsLine(text, kinds);
+    const wasCut = lines[index - 1]?.width === edge && !surelyStartsLine(text, kinds);
     // A row is often exactly as wide as its header, which holds no lower case.
     const isFirstRow = wasCut && /^[a-z]/.test(text) && isTableHeader(squeeze(joined.at(-1)?.join("") ?? ""));
     if (wasCut && !isFirstRow) joined.at(-1)?.push(text);
