@@ -15,6 +15,10 @@ export interface Log {
   error(message: string, fields?: Record<string, unknown>): void;
 }
 
+const ignore = (): void => undefined;
+
+export const NO_LOG: Log = { info: ignore, warn: ignore, error: ignore };
+
 export interface BasePorts {
   table: Table;
   /** Throws unless every wake-up was queued. */

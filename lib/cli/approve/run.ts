@@ -11,12 +11,7 @@ async function list(options: ApproveOptions): Promise<void> {
   const { ports, target } = await actingOn(options);
   const offers = await offersOn(ports, target);
   if (options.json) {
-    const listed = offers.map((one) => ({
-      code: codeOf(one),
-      runbook: one.runbook,
-      label: one.label,
-      targets: one.targets,
-    }));
+    const listed = offers.map(({ id, runbook, label, targets }) => ({ code: codeOf({ id }), runbook, label, targets }));
     return printJson({ ...targetJson(target), offers: listed });
   }
   const { stage, region, local, channel, as = "YOUR_SLACK_MEMBER_ID" } = options;

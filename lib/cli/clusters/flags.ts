@@ -4,9 +4,7 @@ export function addClusters(program: TriageCommand): void {
   const clusters = program
     .command("clusters")
     .description("list the clusters that were enrolled or heard from, or retire one")
-    .option("--json", "print JSON")
-    .configureHelp({ showGlobalOptions: true })
-    .stackOptions()
+    .groupOptions()
     .examples("triage clusters --region eu-west-1", "triage clusters retire edge-7 --stage prod")
     .action(async (options) => (await import("./run.ts")).list(options));
 

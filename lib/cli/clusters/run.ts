@@ -7,11 +7,7 @@ import type { StackOptions } from "../shared/options.ts";
 import { oneLine, printJson, printLines, warn } from "../shared/terminal.ts";
 import { clusterJson, clusterTable, expectedJson } from "./print.ts";
 
-export interface ClustersOptions extends StackOptions {
-  json?: boolean;
-}
-
-export async function list(options: ClustersOptions): Promise<void> {
+export async function list(options: StackOptions): Promise<void> {
   const stack = await connect(options);
   const [known, expected] = await Promise.all([listClusters(stack.table), neverReported(stack.table)]);
   const clusters = [
@@ -21,7 +17,7 @@ export async function list(options: ClustersOptions): Promise<void> {
   await (options.json ? printJson(clusters) : printLines(clusterTable(clusters, stack.now())));
 }
 
-export async function retire({ cluster, ...options }: ClustersOptions & { cluster: string }): Promise<void> {
+export async function retire({ cluster, ...options }: StackOptions & { cluster: string }): Promise<void> {
   const stack = await connect(options);
   const known = await listClusters(stack.table);
   const found = known.find(({ name }) => name === cluster);

@@ -11,9 +11,7 @@ export function addConfig(program: TriageCommand): void {
   const config = program
     .command("config")
     .description("change a stack's config with no deploy, or list, show and roll back what was pushed")
-    .option("--json", "print JSON")
-    .configureHelp({ showGlobalOptions: true })
-    .stackOptions()
+    .groupOptions()
     .examples(
       "triage config push --region eu-west-1 --dry-run",
       'triage config push --region eu-west-1 --message "billing has its own channel"',

@@ -20,7 +20,6 @@ export interface ConfigOptions extends StackOptions {
   dryRun?: boolean;
   message?: string;
   by?: string;
-  json?: boolean;
 }
 
 function checked(source: string, name: string): Config {

@@ -8,7 +8,7 @@ import { historyHtml } from "./page.ts";
 import { type HistoryQuestion, reviewFor } from "./question.ts";
 import { historyLines } from "./tables.ts";
 
-type HistoryOptions = StackOptions & HistoryQuestion & { json?: boolean; csv?: boolean; html?: string };
+type HistoryOptions = StackOptions & HistoryQuestion & { csv?: boolean; html?: string };
 
 export async function run(options: HistoryOptions): Promise<void> {
   if (options.html !== undefined) await checkOutputFile(options.html);

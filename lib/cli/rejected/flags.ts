@@ -6,9 +6,7 @@ export function addRejected(program: TriageCommand): void {
     .command("rejected")
     .description("list the messages that were set aside, show one, send them again or drop them")
     .option("--cluster <name>", "only those sent as this cluster")
-    .option("--json", "print JSON")
-    .configureHelp({ showGlobalOptions: true })
-    .stackOptions()
+    .groupOptions()
     .examples("triage rejected --stage prod", "triage rejected resend --cluster prod-eu --stage prod")
     .action(async (options) => (await load()).list(options));
 

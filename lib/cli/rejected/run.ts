@@ -20,7 +20,6 @@ import { oneLine, printJson, printLines, warn } from "../shared/terminal.ts";
 
 export interface RejectedOptions extends StackOptions {
   cluster?: string;
-  json?: boolean;
 }
 
 const TOO_OLD = "older than the 24-hour horizon: sent again, its events are history, and raise no alert";
@@ -77,12 +76,9 @@ export async function show(id: string, options: RejectedOptions): Promise<void> 
   const body = maskRecord(stored);
   const text = unreadIn(parseJson(body))?.text ?? body;
   if (options.json) return printJson({ ...summary(message), whole, body, text });
+  const facts = { ...row(message), "sent (UTC)": clockTime(message.sentAt), reason: oneLine(message.reason) };
   await printLines([
-    ...Object.entries({
-      ...row(message),
-      "sent (UTC)": clockTime(message.sentAt),
-      reason: oneLine(message.reason),
-    }).map(([name, value]) => `${name.padEnd(12)}${value}`),
+    ...Object.entries(facts).map(([name, value]) => `${name.padEnd(12)}${value}`),
     ...(isTooOld(message) ? [`It is now ${TOO_OLD}.`] : []),
     ...(whole ? [] : ["A part of it is missing."]),
     "",
@@ -91,10 +87,8 @@ export async function show(id: string, options: RejectedOptions): Promise<void> 
 }
 
 /** With the attributes that it came with, even those that were its fault, so that it is judged as it was then. */
-function enqueue(
-  { sqs, queueUrl }: Connection,
-  { body, cluster, signature }: Parameters<Resender["enqueue"]>[0],
-): Promise<unknown> {
+function enqueue({ sqs, queueUrl }: Connection, message: Parameters<Resender["enqueue"]>[0]): Promise<unknown> {
+  const { body, cluster, signature } = message;
   const attributes = Object.entries({ cluster, signature }).flatMap(([name, StringValue]) =>
     StringValue ? [[name, { DataType: "String", StringValue }]] : [],
   );

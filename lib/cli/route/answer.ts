@@ -22,8 +22,10 @@ export interface Destinations {
   /** Those of them that a silence holds. */
   silencedPagers: string[];
   /** Its ticket trackers, Teams channels and digests, if it has any. */
-  elsewhere?: { to: "ticket" | "teams" | "digest"; name: string; silenced: boolean }[];
+  elsewhere?: Elsewhere[];
 }
+
+type Elsewhere = { to: "ticket" | "teams" | "digest"; name: string; silenced: boolean };
 
 interface RoutesTried {
   facts: MatchFacts;
@@ -52,29 +54,24 @@ function tried(config: Config, facts: MatchFacts): RoutesTried {
   };
 }
 
-function destinationsOf(
-  config: Config,
-  { facts, owner }: JudgedProblem,
-  silences: Silence[],
-  now: number,
-): Destinations {
+function destinationsOf(config: Config, problem: JudgedProblem, silences: Silence[], now: number): Destinations {
+  const { facts, owner } = problem;
   const { routed, affected } = placementOf(config, facts, owner);
   const mild = { facts: { ...facts, severity: asAffected(facts.severity) } };
   const whole = { facts, owner, affected: affected.length > 0 ? mild : undefined };
   const pagers = sortedSet(routed.flatMap((one) => one.pagers));
   const silenceIn = (place: string, channel: string | undefined): Silence | undefined =>
     silenceOnPart(silences, affected.includes(place) ? mild : whole, now, channel);
-  const elsewhere: Destinations["elsewhere"] = [
-    ...sortedSet(routed.flatMap(({ others = [] }) => others)).map((name) => ({
-      to: config.tickets?.some((one) => one.name === name) ? ("ticket" as const) : ("teams" as const),
-      name,
-      silenced: silenceIn(name, channelOfPager(routed, name)) !== undefined,
-    })),
-    ...digestsIn(routed).map((name) => ({
-      to: "digest" as const,
-      name,
-      silenced: silenceIn(name, name) !== undefined,
-    })),
+  const sent = (to: Elsewhere["to"], name: string, channel?: string): Elsewhere => ({
+    to,
+    name,
+    silenced: !!silenceIn(name, channel),
+  });
+  const elsewhere = [
+    ...sortedSet(routed.flatMap(({ others = [] }) => others)).map((name) =>
+      sent(config.tickets?.some((one) => one.name === name) ? "ticket" : "teams", name, channelOfPager(routed, name)),
+    ),
+    ...digestsIn(routed).map((name) => sent("digest", name, name)),
   ];
   return {
     channels: channelsIn(routed).map((channel) => {

@@ -15,11 +15,8 @@ function whyNot(key: string, facts: MatchFacts): string {
 }
 
 function destination({ channel, byDefault, affected, mentions, silenced }: Destinations["channels"][number]): string {
-  const how = affected
-    ? " (as affected: not theirs to fix)"
-    : byDefault
-      ? " (the default, as no route names a channel for it)"
-      : "";
+  const fallback = byDefault ? " (the default, as no route names a channel for it)" : "";
+  const how = affected ? " (as affected: not theirs to fix)" : fallback;
   if (!silenced) return sentence([`Goes to ${channel}${how}`, mentions.join(" ")], ", mentioning ");
   const until = minuteOf(Date.parse(silenced.until));
   return `Would go to ${channel}${how}, but ${silenced.id} silences it until ${until} UTC: ${silenced.reason}`;
@@ -58,26 +55,9 @@ const verdictLines = ({ facts, routes }: Pick<RouteJson, "facts" | "routes">): s
     return `  ${verdict === "matched" ? line : colors.dim(line)}`;
   });
 
-function given({
-  cause,
-  cluster,
-  severity,
-  namespace,
-  workload,
-  alerts,
-  clusterLabels,
-  namespaceLabels,
-}: MatchFacts): string {
-  return describeMatch({
-    cause,
-    alert: alerts,
-    cluster,
-    severity,
-    namespace,
-    workload,
-    clusterLabels,
-    namespaceLabels,
-  });
+function given(facts: MatchFacts): string {
+  const { cause, alerts: alert, cluster, severity, namespace, workload, clusterLabels, namespaceLabels } = facts;
+  return describeMatch({ cause, alert, cluster, severity, namespace, workload, clusterLabels, namespaceLabels });
 }
 
 export function routeLines(route: RouteJson, notes: string[]): string[] {

@@ -37,7 +37,6 @@ export interface RouteOptions extends StackOptions {
   namespaceLabel?: Record<string, string>;
   at?: string;
   config?: string;
-  json?: boolean;
 }
 
 const namesStack = ({ stage, region, local }: RouteOptions): boolean => Boolean(stage ?? region ?? local);

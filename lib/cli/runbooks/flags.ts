@@ -4,9 +4,7 @@ export function addRunbooks(program: TriageCommand): void {
   const runbooks = program
     .command("runbooks")
     .description("list a stack's runbooks, or pause or resume them with no deploy")
-    .option("--json", "print JSON")
-    .configureHelp({ showGlobalOptions: true })
-    .stackOptions()
+    .groupOptions()
     .examples(
       "triage runbooks --region eu-west-1",
       'triage runbooks pause --reason "OLM upgrade" --region eu-west-1',

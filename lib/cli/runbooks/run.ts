@@ -7,7 +7,6 @@ import { userName } from "../shared/user-name.ts";
 import { runbookTable } from "./print.ts";
 
 interface RunbooksOptions extends StackOptions {
-  json?: boolean;
   name?: string;
   reason?: string;
 }
@@ -27,12 +26,8 @@ export async function pause(options: RunbooksOptions): Promise<void> {
   const stack = await connect(options);
   const { name, reason } = options;
   await pauseRunbooks(stack, { name, reason, by: userName() });
-  await show(
-    stack,
-    options,
-    `Paused ${name ?? "every runbook"}. An action that an agent already holds may still finish.`,
-    "",
-  );
+  const done = `Paused ${name ?? "every runbook"}. An action that an agent already holds may still finish.`;
+  await show(stack, options, done, "");
 }
 
 export async function resume(options: RunbooksOptions): Promise<void> {

@@ -12,7 +12,6 @@ import { oneLine, printJson, printLines } from "../shared/terminal.ts";
 interface RunsOptions extends StackOptions, Omit<RunFilter, "since"> {
   since: string;
   history?: boolean;
-  json?: boolean;
 }
 
 /** "No such run" of a mistyped name would pass for an answer. */
@@ -24,16 +23,10 @@ async function doubts(stack: Connection, { runbook, cluster }: RunsOptions): Pro
 }
 
 export async function run(options: RunsOptions): Promise<void> {
-  const { runbook, cluster, incident, outcome, since } = options;
+  const { since } = options;
   if (!isDuration(since)) throw new InputError(`--since must be ${DURATION_HELP}, not "${since}"`);
   const stack = await connect(options);
-  const runs = await runsOf(stack.table, {
-    runbook,
-    cluster,
-    incident,
-    outcome,
-    since: stack.now() - millisecondsOf(since),
-  });
+  const runs = await runsOf(stack.table, { ...options, since: stack.now() - millisecondsOf(since) });
   const entries = options.history ? trailOf(runs) : runs.map((one) => runJson(one));
   if (options.json) return printJson(entries);
   if (entries.length > 0) return printLines(runTable(entries));

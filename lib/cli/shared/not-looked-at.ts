@@ -56,34 +56,21 @@ function kindsPhrase(kinds: NotLookedAt[]): string {
 
 function phraseOf({ what, name, count, example }: NotLookedAt): string {
   const instance = example ? `${count > 1 ? ", such as" : ":"} ${what === "text" ? `"${example}"` : example}` : "";
-  switch (what) {
-    case "text":
-      return `${counted(count, "line")} of text that ${count > 1 ? "were" : "was"} not understood${instance}`;
-    case "file":
-      return `${counted(count, "file")} from which nothing was read${instance}`;
-    case "log":
-      return counted(count, "container log");
-    case "partial":
-      return `the rest of ${counted(count, name ?? "input")} that ${count > 1 ? "stop" : "stops"} short${instance}`;
-    case "alert":
-      return `${counted(count, "alert")} that ${count > 1 ? "are" : "is"} silenced, inhibited or pending${instance}`;
-    case "truncated":
-      return `at least ${counted(count, "alert")} that Alertmanager truncated`;
-    case "unlisted":
-      return "the kinds that are not diagnosed, such as Ingresses and ConfigMaps, which were not listed";
-    case "old":
-      return `${counted(count, "Warning Event")} more than a day older than the newest input of ${name ?? "the cluster"}`;
-    case "starting":
-      return `${counted(count, "object")} that may only be starting or stopping, as far as the times in the input show${instance}`;
-    case "status":
-      return `${counted(count, name ? `${name} object` : "object")} whose status shows neither health nor failure`;
-    case "uncompared":
-      return `whether ${counted(count, "Service")} ${count > 1 ? "fit their" : "fits its"} pods, which takes the description or JSON of both${instance}`;
-    case "no-status":
-      return `${counted(count, "object")} with no status${instance}`;
-    default:
-      return `${counted(count, "part")} of ${name ?? "other inputs"} that could not be read${instance}`;
-  }
+  const phrases: Partial<Record<NotLookedAt["what"], string>> = {
+    text: `${counted(count, "line")} of text that ${count > 1 ? "were" : "was"} not understood${instance}`,
+    file: `${counted(count, "file")} from which nothing was read${instance}`,
+    log: counted(count, "container log"),
+    partial: `the rest of ${counted(count, name ?? "input")} that ${count > 1 ? "stop" : "stops"} short${instance}`,
+    alert: `${counted(count, "alert")} that ${count > 1 ? "are" : "is"} silenced, inhibited or pending${instance}`,
+    truncated: `at least ${counted(count, "alert")} that Alertmanager truncated`,
+    unlisted: "the kinds that are not diagnosed, such as Ingresses and ConfigMaps, which were not listed",
+    old: `${counted(count, "Warning Event")} more than a day older than the newest input of ${name ?? "the cluster"}`,
+    starting: `${counted(count, "object")} that may only be starting or stopping, as far as the times in the input show${instance}`,
+    status: `${counted(count, name ? `${name} object` : "object")} whose status shows neither health nor failure`,
+    uncompared: `whether ${counted(count, "Service")} ${count > 1 ? "fit their" : "fits its"} pods, which takes the description or JSON of both${instance}`,
+    "no-status": `${counted(count, "object")} with no status${instance}`,
+  };
+  return phrases[what] ?? `${counted(count, "part")} of ${name ?? "other inputs"} that could not be read${instance}`;
 }
 
 /** One phrase for each sort of thing. */

@@ -48,6 +48,7 @@ export interface StackOptions {
   stage?: string;
   region?: string;
   local?: string;
+  json?: boolean;
 }
 
 /** Commander's command, with the groups of flags and the help that several commands have. */
@@ -76,6 +77,11 @@ export class TriageCommand extends Command {
   /** For a command that does what a button does. */
   actsOnIncident(): this {
     return this.option("--channel <name>", "in which channel, if it is shown in several").stackOptions();
+  }
+
+  /** For a command whose subcommands share its flags. */
+  groupOptions(): this {
+    return this.option("--json", "print JSON").configureHelp({ showGlobalOptions: true }).stackOptions();
   }
 
   stackOptions(): this {

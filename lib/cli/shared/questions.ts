@@ -10,7 +10,6 @@ import type { StackOptions } from "./options.ts";
 
 export interface QuestionOptions extends StackOptions {
   channel?: string;
-  json?: boolean;
 }
 
 export async function portsFor(options: QuestionOptions): Promise<Connection & QuestionPorts & { channel?: string }> {

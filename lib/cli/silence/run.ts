@@ -22,7 +22,6 @@ export interface SilenceOptions extends StackOptions, Omit<Match, "clusterLabels
   reason?: string;
   owner?: string;
   end?: string;
-  json?: boolean;
 }
 
 function matchOf(options: SilenceOptions): Match {

@@ -9,7 +9,7 @@ import type { StackOptions } from "../shared/options.ts";
 import { silenceJson } from "../shared/print-silences.ts";
 import { oneLine, printJson, printLines } from "../shared/terminal.ts";
 
-export async function run(options: StackOptions & { json?: boolean }): Promise<void> {
+export async function run(options: StackOptions): Promise<void> {
   const stack = await connect(options);
   const [silences, now] = [await listSilences(stack), stack.now()];
   await (options.json

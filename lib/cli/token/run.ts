@@ -21,7 +21,6 @@ export interface TokenOptions extends StackOptions {
   finish?: boolean;
   revoke?: boolean;
   master?: boolean;
-  json?: boolean;
 }
 
 export async function run(options: TokenOptions): Promise<void> {

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
-import { askWhy, whyAnswerListing } from "../../runtime/interact/ask-why.ts";
+import { askWhy } from "../../runtime/interact/ask-why.ts";
 import { isSubjectName } from "../../runtime/interact/command-text.ts";
-import { whyJson } from "../../runtime/interact/why/render.ts";
+import { whyJson, whyListing } from "../../runtime/interact/why/render.ts";
 import type { QuestionOptions } from "../shared/questions.ts";
 import { listingLines, portsFor } from "../shared/questions.ts";
 import { printJson, printLines } from "../shared/terminal.ts";
@@ -16,6 +16,5 @@ export async function run(
     throw new InputError(`--limit takes a number from 1 to 9999; "${limit}" is not one`);
   const ports = await portsFor(options);
   const found = await askWhy(ports, { workload, cluster, channel: ports.channel, atMost: Number(limit) });
-  if (!options.json) return printLines(listingLines(whyAnswerListing(found)));
-  return printJson({ ...whyJson(found.explanation), doubts: found.doubts });
+  return options.json ? printJson(whyJson(found)) : printLines(listingLines(whyListing(found)));
 }

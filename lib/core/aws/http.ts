@@ -10,8 +10,12 @@ export interface HttpRequest {
 
 export type HttpResponse = APIGatewayProxyStructuredResultV2;
 
-/** Reads a function URL's event, which is in payload format 2.0. */
-export const httpRequest = (event: APIGatewayProxyEventV2): HttpRequest => ({
+/** The part of a function URL's event, in payload format 2.0, that is read. */
+export type UrlEvent = Pick<APIGatewayProxyEventV2, "rawPath" | "headers" | "body" | "isBase64Encoded"> & {
+  requestContext: { http: { method: string } };
+};
+
+export const httpRequest = (event: UrlEvent): HttpRequest => ({
   method: event.requestContext.http.method,
   path: event.rawPath,
   headers: event.headers,

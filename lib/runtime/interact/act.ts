@@ -74,7 +74,7 @@ export async function snoozeAs(ports: ActingPorts, target: InChannel, user: stri
 }
 
 /** It stands for one runbook and exactly these targets, as a button does. */
-export const codeOf = ({ id }: Offer): string => id.slice(0, CODE_LENGTH);
+export const codeOf = ({ id }: Pick<Offer, "id">): string => id.slice(0, CODE_LENGTH);
 
 export const offersOn = async (ports: ActingPorts, { situation, view }: InChannel): Promise<Offer[]> =>
   (await offersFor(ports, { fingerprint: situation.fingerprint, members: view.members, delivery: view.delivery })) ??

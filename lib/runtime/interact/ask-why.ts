@@ -1,22 +1,13 @@
 import { withoutPodName } from "../../config/pod-names.ts";
 import { doubtsAbout, openParts } from "../../notify/coverage.ts";
-import type { Listing } from "../../notify/sinks/slack/answers.ts";
-import { clip, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import type { QuestionPorts } from "./ports.ts";
 import { explainNamed, isEmpty, type Question, type WhyExplained } from "./why/explain.ts";
-import { whyListing } from "./why/render.ts";
-
-export interface WhyAnswer {
-  explanation: WhyExplained;
-  /** The names that look mistyped, when nothing was found. */
-  doubts: string[];
-}
 
 /** "Nothing was seen" of a mistyped name would pass for good news. */
-export async function askWhy(ports: QuestionPorts, question: Question): Promise<WhyAnswer> {
+export async function askWhy(ports: QuestionPorts, question: Question): Promise<WhyExplained> {
   const explanation = await explainNamed(ports, question);
   const { subject, reporting } = explanation;
-  if (!isEmpty(explanation) || reporting) return { explanation, doubts: [] };
+  if (!isEmpty(explanation) || reporting) return explanation;
   // A bare name that is no node's may have been meant for a cluster or a workload.
   const isBare = !question.workload.includes("/");
   const mayBeCluster = subject.kind === "cluster" || (isBare && !question.cluster);
@@ -26,10 +17,5 @@ export async function askWhy(ports: QuestionPorts, question: Question): Promise<
   };
   const doubts = await doubtsAbout(ports, named, await openParts(ports, question.channel));
   const hint = isBare ? ["For a workload, give its namespace too, as in shop/cart."] : [];
-  return { explanation, doubts: [...doubts, ...hint] };
-}
-
-export function whyAnswerListing({ explanation, doubts }: WhyAnswer): Listing {
-  const listing = whyListing(explanation);
-  return { ...listing, head: [...listing.head, ...doubts.map((doubt) => textBlock(clip(doubt, 600)))] };
+  return { ...explanation, doubts: [...doubts, ...hint] };
 }

@@ -11,12 +11,13 @@ import type { RichText } from "../../notify/sinks/slack/blocks.ts";
 import { bold, clip, code, date, notification, smallPrint, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import type { PrivateReply } from "../../notify/sinks/slack/response-url.ts";
 import { acknowledgeAs, approveByCode, offerListing, offersOn, snoozeAs } from "./act.ts";
-import { askWhy, whyAnswerListing } from "./ask-why.ts";
+import { askWhy } from "./ask-why.ts";
 import { privately, show } from "./clicks.ts";
 import { type Interaction, nameOf, type SlashCommand } from "./interaction.ts";
 import { namedIncident } from "./named-incident.ts";
 import type { InteractPorts } from "./ports.ts";
 import { readStatus, statusListing } from "./status.ts";
+import { whyListing } from "./why/render.ts";
 
 /** About as many chains as one message holds. */
 const MOST_CLUSTERS = 6;
@@ -72,7 +73,7 @@ export async function answerCommand(
     case "status":
       return listed(statusListing(await readStatus(ports, channel)));
     case "why":
-      return listed(whyAnswerListing(await askWhy(ports, { ...command, channel, atMost: MOST_CLUSTERS })));
+      return listed(whyListing(await askWhy(ports, { ...command, channel, atMost: MOST_CLUSTERS })));
     case "ack":
       return listed(await acknowledgeAs(ports, await named(command.name), user));
     case "snooze-named":

@@ -1,7 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { createServer, type IncomingMessage } from "node:http";
-import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import * as z from "zod";
+import type { UrlEvent } from "../../core/aws/http.ts";
 import { jsonResponse } from "../../core/aws/http.ts";
 import { type Service, serve } from "./loopback.ts";
 
@@ -16,7 +15,7 @@ const resultSchema = z.object({
   isBase64Encoded: z.boolean().optional(),
 });
 
-type Invoke = (event: APIGatewayProxyEventV2) => Promise<unknown>;
+type Invoke = (event: UrlEvent) => Promise<unknown>;
 
 /** Serves a function as a Lambda function URL does, in payload format 2.0. */
 export function serveFunctionUrl(invoke: Invoke, onError: (error: unknown) => void): Promise<Service> {
@@ -51,35 +50,13 @@ async function bodyOf(request: IncomingMessage): Promise<Buffer | undefined> {
   return bytes <= MAX_PAYLOAD_BYTES ? Buffer.concat(chunks) : undefined;
 }
 
-function eventOf(request: IncomingMessage, body: Buffer): APIGatewayProxyEventV2 {
-  const { method = "GET", url = "/", headersDistinct, httpVersion, socket } = request;
+function eventOf({ method = "GET", url = "/", headersDistinct }: IncomingMessage, body: Buffer): UrlEvent {
   const headers = Object.fromEntries(Object.entries(headersDistinct).map(([name, all]) => [name, all?.join(",")]));
-  const [path = "/", ...query] = url.split("?");
   const isText = TEXT_TYPES.test(headers["content-type"] ?? "");
   return {
-    version: "2.0",
-    routeKey: "$default",
-    rawPath: path,
-    rawQueryString: query.join("?"),
+    rawPath: url.split("?")[0] ?? "/",
     headers,
-    requestContext: {
-      accountId: "anonymous",
-      apiId: "local",
-      domainName: headers.host ?? "",
-      domainPrefix: "local",
-      http: {
-        method,
-        path,
-        protocol: `HTTP/${httpVersion}`,
-        sourceIp: socket.remoteAddress ?? "",
-        userAgent: headers["user-agent"] ?? "",
-      },
-      requestId: randomUUID(),
-      routeKey: "$default",
-      stage: "$default",
-      time: new Date().toISOString(),
-      timeEpoch: Date.now(),
-    },
+    requestContext: { http: { method } },
     ...(body.length > 0 && { body: body.toString(isText ? "utf8" : "base64") }),
     isBase64Encoded: body.length > 0 && !isText,
   };

@@ -41,13 +41,6 @@ export interface JiraRequest {
 
 type JiraAnswer = { status: number; body?: object };
 
-export interface Jira {
-  tickets: FakeTicket[];
-  /** A test may change these. */
-  site: { secret: string; searchLag: number; transitions: { id: string; name: string; to: string }[] };
-  answer(request: JiraRequest): JiraAnswer;
-}
-
 const CATEGORIES: Record<string, string> = { "To Do": "new", "In Progress": "indeterminate" };
 const RESOLUTIONS = [
   { id: "10001", name: "Won't Do" },
@@ -58,6 +51,7 @@ const statusOf = (name: string): { name: string; statusCategory: { key: string }
   name,
   statusCategory: { key: CATEGORIES[name] ?? "done" },
 });
+const asComment = (body: JiraDocument): object => ({ body });
 const isDone = (status: string): boolean => !CATEGORIES[status];
 const refusal = (status: number, message: string): JiraAnswer => ({ status, body: { errorMessages: [message] } });
 
@@ -73,7 +67,7 @@ const moveSchema = z.strictObject({
   fields: z.strictObject({ resolution: z.strictObject({ id: z.string() }) }).optional(),
 });
 
-export function jira(project: JiraProject): Jira {
+export function jira(project: JiraProject) {
   const { now, onChange, required = [] } = project;
   const tickets: FakeTicket[] = [];
   const site = {
@@ -139,15 +133,7 @@ export function jira(project: JiraProject): Jira {
         onChange?.("rewrite", ticket);
         return { status: 204 };
       case "GET /comment?orderBy=-created&maxResults=50":
-        return {
-          status: 200,
-          body: {
-            comments: comments
-              .slice(-50)
-              .reverse()
-              .map((one) => ({ body: one })),
-          },
-        };
+        return { status: 200, body: { comments: comments.slice(-50).map(asComment).reverse() } };
       case "POST /comment":
         comments.push(z.strictObject({ body: jiraDocument }).parse(body).body);
         onChange?.("comment", ticket);
@@ -185,17 +171,16 @@ export function jira(project: JiraProject): Jira {
     return request === "POST issue" ? file(body) : refusal(404, "Not found");
   }
 
-  return {
-    tickets,
-    site,
-    answer(request) {
-      try {
-        return route(request);
-      } catch (error) {
-        return refusal(400, error instanceof z.ZodError ? z.prettifyError(error) : "The body is not JSON");
-      }
-    },
-  };
+  function answer(request: JiraRequest): JiraAnswer {
+    try {
+      return route(request);
+    } catch (error) {
+      return refusal(400, error instanceof z.ZodError ? z.prettifyError(error) : "The body is not JSON");
+    }
+  }
+
+  // A test may change the site.
+  return { tickets, site, answer };
 }
 
 /** The first line of a ticket's newest comment. */

@@ -3,20 +3,26 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { version } from "../../../package.json";
+import type { ConfigPort } from "../../config/port.ts";
+import { builtFrom } from "../../config/port.ts";
+import { NO_LOG } from "../../core/ports.ts";
 import { dynamoTable } from "../../core/table/dynamo.ts";
 import type { Table } from "../../core/table/table.ts";
+import { seconds } from "../../core/time.ts";
+import type { Catalogue } from "../../diagnosis/causes/catalogue.ts";
+import { createCatalogue } from "../../diagnosis/causes/catalogue.ts";
 import { type IncidentJson, incidentJson } from "../../incidents/incident-json.ts";
 import { listIncidents } from "../../incidents/list-incidents.ts";
 import { MASTER_SECRET, newSecret } from "../../intake/trust/master-secret.ts";
 import { channelsOf } from "../../notify/policy/routes.ts";
 import type { SlackEntry } from "../../notify/sinks/slack/port.ts";
+import { followConfig } from "../config/follow.ts";
 import type { Config } from "../config/schema.ts";
 import { type LocalDynamo, startDynamo } from "./dynamodb.ts";
 import { type FunctionLog, type RunningFunction, runFunction } from "./functions.ts";
 import { LOCAL_PATH } from "./loopback.ts";
 import { startPagers } from "./pagers.ts";
 import { peopleOf, usersOf } from "./people.ts";
-import { followPushes, type PushFollower } from "./pushed.ts";
 import { enforceRoles } from "./roles.ts";
 import { runbookSecrets } from "./runbook-secrets.ts";
 import type { RunningStack } from "./running.ts";
@@ -99,21 +105,18 @@ async function startParts(options: LocalStackOptions, stops: Stop[]): Promise<Om
   let inForce = config;
   const token = `xoxb-${randomUUID()}`;
   const forwardTo = slackToken ? { token: slackToken } : undefined;
-  const fake = owned(
-    await startSlackFake({
-      token,
-      channels: channelsOf(config),
-      people: peopleOf(config),
-      forwardTo,
-      beforeCall: () => catalogue().catch(() => undefined),
-    }),
-  );
-  const { catalogue }: PushFollower = owned(
-    followPushes(table, config, (pushed) => {
-      inForce = pushed;
-      fake.add(channelsOf(pushed), peopleOf(pushed));
-    }),
-  );
+  const lookForPush = (): Promise<unknown> => catalogue().catch(() => undefined);
+  const workspace = { channels: channelsOf(config), people: peopleOf(config) };
+  const fake = owned(await startSlackFake({ ...workspace, token, forwardTo, beforeCall: lookForPush }));
+  // The parts that are not functions follow pushes too. The functions log the same troubles.
+  const pushes = followConfig({ table, now: Date.now, log: NO_LOG }, { config, lastPush: 0 }, 0);
+  const catalogue: ConfigPort<Catalogue> = builtFrom(pushes, (pushed) => {
+    inForce = pushed;
+    fake.add(channelsOf(pushed), peopleOf(pushed));
+    return createCatalogue(pushed);
+  });
+  const timer = setInterval(lookForPush, seconds(2));
+  stops.push(() => clearInterval(timer));
   const signingSecret = randomUUID();
   const masterSecret = newSecret();
   const parameters = new Map([

@@ -24,7 +24,7 @@ const incidentIn = (words: string): string => /ncident (\S+)$/m.exec(words)?.[1]
 export async function startTicketsAndTeams({
   tickets,
   teamsChannels = [],
-}: Pick<NotifyConfig, "tickets" | "teamsChannels">): Promise<LocalTicketsAndTeams> {
+}: NotifyConfig): Promise<LocalTicketsAndTeams> {
   const entries: PageEntry[] = [];
   const note = (entry: Omit<PageEntry, "at">): void => void entries.push({ at: iso(Date.now()), ...entry });
   const signature = `?sig=${randomUUID()}`;
@@ -60,15 +60,13 @@ export async function startTicketsAndTeams({
       response.writeHead(status).end();
     }),
   );
+  const workflow = (index: number): string => `${service.endpoint}/teams/${index}${signature}`;
   return {
     ...service,
     tickets: tickets?.map((one, index) => ({ ...one, url: `${service.endpoint}/jira/${index}` })),
     secrets: [
       ...(tickets ?? []).map(({ name }): [string, string] => [`tickets/${name}`, secret]),
-      ...teamsChannels.map(({ name }, index): [string, string] => [
-        `teams/${name}`,
-        `${service.endpoint}/teams/${index}${signature}`,
-      ]),
+      ...teamsChannels.map(({ name }, index): [string, string] => [`teams/${name}`, workflow(index)]),
     ],
     entries: () => [...entries],
   };

@@ -33,6 +33,8 @@ export interface WhyExplained {
   elsewhere: string[];
   /** Clusters that have reported on it lately, and were not looked at. */
   unread: number;
+  /** The names that look mistyped, when nothing was found. */
+  doubts: string[];
 }
 
 /** For each cluster that is answered for, how many may turn out to have nothing for the one who asks. */
@@ -76,20 +78,17 @@ async function explainExactly(ports: QuestionPorts, question: Question, subject:
     chains.push(...found.flat());
   }
   chains.sort(mostPressingFirst);
-  return { subject, cluster: question.cluster, chains, elsewhere: sortedSet(elsewhere), unread: unread.length };
+  return {
+    subject,
+    cluster: question.cluster,
+    chains,
+    elsewhere: sortedSet(elsewhere),
+    unread: unread.length,
+    doubts: [],
+  };
 }
 
 export const isEmpty = ({ chains, elsewhere }: WhyExplained): boolean => chains.length + elsewhere.length === 0;
-
-async function explainCluster(
-  ports: QuestionPorts,
-  question: Question,
-  name: string,
-  known: ClusterSummary[],
-): Promise<WhyExplained> {
-  const explanation = await explainExactly(ports, { ...question, cluster: undefined }, { kind: "cluster", name });
-  return { ...explanation, reporting: known.find((one) => one.name === name) };
-}
 
 /** Why a workload, a node or a cluster was or was not told about. It reads only clusters that have reported trouble. */
 export async function explainNamed(ports: QuestionPorts, question: Question): Promise<WhyExplained> {
@@ -101,8 +100,11 @@ export async function explainNamed(ports: QuestionPorts, question: Question): Pr
   const explanation = namespace === undefined ? undefined : await explain("workload", workload);
   if (explanation && !isEmpty(explanation)) return explanation;
   const known = question.cluster ? [] : await listClusters(ports.table);
-  if (known.some((one) => one.name === workload)) return explainCluster(ports, question, workload, known);
-  if (namespace === "cluster" && !question.cluster) return explainCluster(ports, question, name, known);
+  const isKnown = known.some((one) => one.name === workload);
+  if (isKnown || (namespace === "cluster" && !question.cluster)) {
+    const cluster = isKnown ? workload : name;
+    return { ...(await explain("cluster", cluster)), reporting: known.find((one) => one.name === cluster) };
+  }
   if (!explanation || namespace === "node") return explain("node", name);
   const owner = workloadOf({ kind: "Pod", namespace, name });
   if (!owner || owner.name === name) return explanation;

@@ -95,7 +95,7 @@ export function whyListing(explanation: WhyExplained): Listing {
   const [answer, note] = [answerRow(explanation), noteOn(explanation)];
   return {
     title: wordsOf(answer),
-    head: [textBlock(answer, note)],
+    head: [textBlock(answer, note), ...explanation.doubts.map((doubt) => textBlock(clip(doubt, 600)))],
     items: chains.map(subject.kind === "cluster" ? briefBlock : chainBlock),
     foot: (leftOut) => blockIfAny(restOf(explanation, leftOut)),
   };
@@ -119,4 +119,5 @@ export const whyJson = (explanation: WhyExplained): object => ({
   })),
   elsewhere: explanation.elsewhere,
   unread: explanation.unread,
+  doubts: explanation.doubts,
 });

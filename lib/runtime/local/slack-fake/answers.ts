@@ -21,13 +21,7 @@ export interface Asker {
   source?: SlackEntry & { privateTo?: string };
 }
 
-export interface Answers {
-  /** The path of a new response URL. */
-  open(asker: Asker): string;
-  /** Takes what was posted to such a path. */
-  take(path: string, body: unknown): ApiAnswer;
-  entries(): AnswerEntry[];
-}
+export type Answers = ReturnType<typeof createAnswers>;
 
 const USES = 5;
 const LIFETIME = minutes(30);
@@ -41,18 +35,20 @@ const bodySchema = z.object({
 
 export const RESPONSE_PATH = /^\/(?:actions|commands)\//;
 
-export function createAnswers(now: () => number): Answers {
+export function createAnswers(now: () => number) {
   const open = new Map<string, Asker & { until: number; uses: number }>();
   const entries: AnswerEntry[] = [];
   const failed = (status: number, error: string): ApiAnswer => ({ ...refused(error), status });
 
   return {
-    open(asker) {
+    /** The path of a new response URL. */
+    open(asker: Asker): string {
       const path = `/${asker.source ? "actions" : "commands"}/${randomUUID()}`;
       open.set(path, { ...asker, until: now() + LIFETIME, uses: 0 });
       return path;
     },
-    take(path, body) {
+    /** Takes what was posted to such a path. */
+    take(path: string, body: unknown): ApiAnswer {
       const asker = open.get(path);
       if (!asker) return failed(404, "invalid_url");
       if (now() > asker.until) return failed(404, "expired_url");

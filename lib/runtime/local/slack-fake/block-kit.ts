@@ -14,7 +14,7 @@ const anyText = (limit: number): z.ZodType =>
     z.strictObject({ type: z.literal("mrkdwn"), text: words(limit), verbatim: z.boolean().optional() }),
   ]);
 
-const style = z.partialRecord(z.enum(["bold", "italic", "strike", "code"]), z.boolean()).optional();
+const style = z.partialRecord(z.enum(["bold", "italic", "code"]), z.boolean()).optional();
 const inline = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("text"), text: z.string().min(1), style }),
   z.strictObject({ type: z.literal("link"), url: z.url().max(3000), text: z.string().min(1).optional(), style }),
@@ -25,13 +25,9 @@ const inline = z.discriminatedUnion("type", [
     fallback: z.string().optional(),
     style,
   }),
-  z.strictObject({ type: z.literal("emoji"), name: z.string().min(1) }),
-  z.strictObject({ type: z.literal("user"), user_id: z.string().min(1), style }),
-  z.strictObject({ type: z.literal("usergroup"), usergroup_id: z.string().min(1), style }),
-  z.strictObject({ type: z.literal("broadcast"), range: z.enum(["here", "channel", "everyone"]) }),
 ]);
 const paragraph = z.strictObject({
-  type: z.enum(["rich_text_section", "rich_text_preformatted", "rich_text_quote"]),
+  type: z.enum(["rich_text_section", "rich_text_preformatted"]),
   elements: z.array(inline).min(1),
 });
 
@@ -51,7 +47,6 @@ const control = z.discriminatedUnion("type", [
     text: plainText(75),
     action_id: id,
     value: words(2000).optional(),
-    url: z.url().max(3000).optional(),
     style: buttonStyle,
     confirm,
   }),
@@ -73,28 +68,15 @@ function areDistinct(ids: (string | undefined)[]): boolean {
 }
 
 const block = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("rich_text"), block_id: id, elements: z.array(paragraph).min(1) }),
-  z.strictObject({ type: z.literal("header"), block_id: id, text: plainText(150) }),
-  z.strictObject({ type: z.literal("divider"), block_id: id }),
-  z.strictObject({ type: z.literal("context"), block_id: id, elements: z.array(anyText(3000)).min(1).max(10) }),
+  z.strictObject({ type: z.literal("rich_text"), elements: z.array(paragraph).min(1) }),
+  z.strictObject({ type: z.literal("context"), elements: z.array(anyText(3000)).min(1).max(10) }),
+  z.strictObject({ type: z.literal("section"), text: anyText(3000) }),
   z
-    .strictObject({
-      type: z.literal("section"),
-      block_id: id,
-      text: anyText(3000).optional(),
-      fields: z.array(anyText(2000)).min(1).max(10).optional(),
-      accessory: control.optional(),
-    })
-    .refine(({ text, fields }) => text || fields, "a section needs text or fields"),
-  z
-    .strictObject({ type: z.literal("actions"), block_id: id, elements: z.array(control).min(1).max(25) })
+    .strictObject({ type: z.literal("actions"), elements: z.array(control).min(1).max(25) })
     .refine(({ elements }) => areDistinct(elements.map((one) => one.action_id)), "an action_id is used twice"),
 ]);
 
-const blockList = z
-  .array(block)
-  .max(50)
-  .refine((all) => areDistinct(all.map((one) => one.block_id)), "a block_id is used twice");
+const blockList = z.array(block).max(50);
 
 /** Why Slack would refuse these blocks, if it would. Kinds of block that this program has no use for are refused too. */
 export function blocksProblem(blocks: unknown): { error: string; detail: string } | undefined {

@@ -2,15 +2,14 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { jsonIn } from "../../../core/json.ts";
 import { shownAs } from "../../../core/names/channel.ts";
-import type { SlackEntry } from "../../../notify/sinks/slack/port.ts";
 import { createJournal, type Journal } from "../../../notify/sinks/slack/recording.ts";
 import { serveOnLoopback } from "../loopback.ts";
-import { type AnswerEntry, createAnswers, RESPONSE_PATH } from "./answers.ts";
+import { createAnswers, RESPONSE_PATH } from "./answers.ts";
 import { type ApiAnswer, type Arguments, isTrue, metadataSchema, refused } from "./api.ts";
-import { answerTo, createFaults, type Fault } from "./faults.ts";
+import { answerTo, createFaults } from "./faults.ts";
 import { forwardingTo, type Upstream } from "./forward.ts";
-import { createRequests, type Person, type Requests } from "./requests.ts";
-import { createWorkspace, type People } from "./workspace.ts";
+import { createRequests, type Person } from "./requests.ts";
+import { createWorkspace } from "./workspace.ts";
 
 export interface SlackFakeOptions {
   token: string;
@@ -25,36 +24,21 @@ export interface SlackFakeOptions {
   beforeCall?(): Promise<unknown>;
 }
 
-export interface SlackFake extends People, Requests {
-  apiUrl: string;
-  entries(): SlackEntry[];
-  /** What the app said to clicks and commands. */
-  answers(): AnswerEntry[];
-  /** Every call that was answered with an error, oldest first. */
-  refusals(): { method: string; channel?: string; error: string }[];
-  inject(fault: Fault): void;
-  close(): Promise<void>;
-}
+export type SlackFake = Awaited<ReturnType<typeof startSlackFake>>;
 
 const LARGEST_REQUEST = 1024 * 1024;
 /** Stands for a method in faults and refusals. */
 const RESPONSE_URL = "response_url";
 
 /** The part of Slack's Web API that this program calls, on loopback, refusing what Slack refuses. */
-export async function startSlackFake({
-  token,
-  channels,
-  people,
-  now = Date.now,
-  forwardTo,
-  beforeCall,
-}: SlackFakeOptions): Promise<SlackFake> {
+export async function startSlackFake(options: SlackFakeOptions) {
+  const { token, channels, people, now = Date.now, forwardTo, beforeCall } = options;
   const { call, channelOf, nameOf, ...byPeople } = createWorkspace(channels, now, people);
   const backend = forwardTo ? forwardingTo(forwardTo) : call;
   const journal = createJournal(now);
   const answers = createAnswers(now);
   const faults = createFaults();
-  const refusals: ReturnType<SlackFake["refusals"]> = [];
+  const refusals: { method: string; channel?: string; error: string }[] = [];
 
   function takeAnswer(path: string, body: unknown): ApiAnswer {
     const answer = answerTo(faults.take(RESPONSE_URL)) ?? answers.take(path, body);
@@ -93,9 +77,11 @@ export async function startSlackFake({
   return {
     ...byPeople,
     ...createRequests({ url, answers, now, channelOf: knownAs }),
+    /** What the app said to clicks and commands. */
     answers: answers.entries,
     apiUrl: `${url}/api/`,
     entries: journal.entries,
+    /** Every call that was answered with an error, oldest first. */
     refusals: () => [...refusals],
     inject: faults.inject,
     close,
@@ -116,12 +102,8 @@ function record(journal: Journal, method: string, args: Arguments, { body }: Api
   const ref = { channel: String(body.channel), ts: String(body.ts) };
   const message = { text: args.text ?? "", blocks: (jsonIn(args.blocks) ?? []) as object[] };
   const incident = String(metadataSchema.safeParse(jsonIn(args.metadata)).data?.event_payload.incident ?? "");
-  const { channel = ref.channel } = args;
-  const to = {
-    channel: shownAs(channel),
-    thread: args.thread_ts,
-    broadcast: isTrue(args.reply_broadcast),
-  };
+  const { channel = ref.channel, thread_ts: thread } = args;
+  const to = { channel: shownAs(channel), thread, broadcast: isTrue(args.reply_broadcast) };
   if (method === "chat.postMessage") journal.posted(to, ref, message, incident);
   if (method === "chat.update") journal.edited(ref, message, incident);
 }

@@ -33,18 +33,12 @@ export interface Delivered {
   error?: "operation_timeout" | "dispatch_failed";
 }
 
-export interface Requests {
-  /** Throws an InputError unless the message has that control. It may be an older version, as a person may still see one. */
-  click(app: App, person: Person, message: NonNullable<Asker["source"]>, choice: Choice): Promise<Delivered>;
-  command(app: App, person: Person, channel: string, text: string): Promise<Delivered>;
-}
-
 export interface RequestPorts {
+  /** A channel as a request names it. */
+  channelOf(name: string): { id: string; name: string };
   url: string;
   answers: Answers;
   now(): number;
-  /** A channel as a request names it. */
-  channelOf(name: string): { id: string; name: string };
 }
 
 const ACKNOWLEDGE_WITHIN = seconds(3);
@@ -63,11 +57,8 @@ export const actionIn = (message: NonNullable<Asker["source"]>, choice: Choice):
     .flatMap(({ controls = [] }) => controls.map((control) => actionFor(control, choice)))
     .find(Boolean);
 
-export function createRequests({ url, answers, now, channelOf }: RequestPorts): Requests {
-  async function deliver(
-    app: App,
-    form: Record<string, string>,
-  ): Promise<Pick<Delivered, "error"> & { text?: string }> {
+export function createRequests({ url, answers, now, channelOf }: RequestPorts) {
+  async function deliver(app: App, form: Record<string, string>): Promise<Partial<Delivered> & { text?: string }> {
     const body = new URLSearchParams(form).toString();
     const timestamp = String(Math.floor(now() / 1000));
     try {
@@ -89,7 +80,8 @@ export function createRequests({ url, answers, now, channelOf }: RequestPorts): 
   }
 
   return {
-    async click(app, person, source, choice) {
+    /** Throws an InputError unless the message has that control. It may be an older version, as a person may still see one. */
+    async click(app: App, person: Person, source: NonNullable<Asker["source"]>, choice: Choice): Promise<Delivered> {
       const action = actionIn(source, choice);
       if (!action) throw new InputError("that message has no such button");
       const trigger = randomUUID();
@@ -111,7 +103,7 @@ export function createRequests({ url, answers, now, channelOf }: RequestPorts): 
       return { trigger, error };
     },
 
-    async command(app, person, channel, typed) {
+    async command(app: App, person: Person, channel: string, typed: string): Promise<Delivered> {
       const trigger = randomUUID();
       const { id, name } = channelOf(channel);
       const path = answers.open({ trigger, user: person.name, channel });

@@ -24,33 +24,12 @@ interface Channel {
   messages: Message[];
 }
 
-/** What people do in a workspace, behind the bot's back. A channel is a name or an id. */
-export interface People {
-  /** Creates the channels that are not there yet, and makes these its people. */
-  add(channels: string[], people: Person[]): void;
-  deleteMessage(channel: string, ts: string): void;
-  archive(channel: string): void;
-  removeBot(channel: string): void;
-  /** Changes only what `auth.test` reports. */
-  dropScope(scope: string): void;
-  makePrivate(channel: string): void;
-  /** `error` is `is_inactive`, `restricted_action` or one of its kin. */
-  restrict(channel: string, error: string): void;
-}
-
-export interface Workspace extends People {
-  call(method: string, args: Arguments): ApiAnswer;
-  /** A channel as a click or a command names it. */
-  channelOf(name: string): { id: string; name: string };
-  /** A channel as the workspace was given it. */
-  nameOf(id?: string): string | undefined;
-}
-
 const LONGEST_EDITED_TEXT = 4000;
 
-export function createWorkspace(names: string[], now: () => number, first: Person[] = []): Workspace {
+export function createWorkspace(names: string[], now: () => number, first: Person[] = []) {
   const channels: Channel[] = [];
   let people = first;
+  /** Creates the channels that are not there yet, and makes these its people. */
   function add(more: string[], members: Person[]): void {
     people = members;
     for (const name of more.filter((one) => !channels.some((channel) => channel.name === bareName(one)))) {
@@ -96,7 +75,7 @@ export function createWorkspace(names: string[], now: () => number, first: Perso
 
   return {
     add,
-    call(method, args) {
+    call(method: string, args: Arguments): ApiAnswer {
       // Only a post may name its channel, and only a public one.
       const named = method === "chat.postMessage" ? called(args.channel) : undefined;
       const channel = withId(args.channel) ?? (named?.isPrivate ? undefined : named);
@@ -114,17 +93,22 @@ export function createWorkspace(names: string[], now: () => number, first: Perso
       if (channel.restriction && method.startsWith("chat.")) return refused(channel.restriction);
       return handle(channel, args);
     },
-    deleteMessage(name, ts) {
+    // What people do behind the bot's back. A channel is a name or an id.
+    deleteMessage(name: string, ts: string): void {
       const channel = existing(name);
       channel.messages = channel.messages.filter((message) => message.ts !== ts);
     },
-    archive: (name) => change(name, { archived: true }),
-    dropScope: (scope) => void scopes.delete(scope),
-    removeBot: (name) => change(name, { botIsMember: false }),
-    makePrivate: (name) => change(name, { isPrivate: true }),
-    restrict: (name, restriction) => change(name, { restriction }),
-    nameOf: (id) => withId(id)?.configuredAs,
-    channelOf(asked) {
+    archive: (name: string) => change(name, { archived: true }),
+    /** Changes only what `auth.test` reports. */
+    dropScope: (scope: string) => void scopes.delete(scope),
+    removeBot: (name: string) => change(name, { botIsMember: false }),
+    makePrivate: (name: string) => change(name, { isPrivate: true }),
+    /** With `is_inactive`, `restricted_action` or one of its kin. */
+    restrict: (name: string, restriction: string) => change(name, { restriction }),
+    /** A channel as the workspace was given it. */
+    nameOf: (id?: string) => withId(id)?.configuredAs,
+    /** A channel as a click or a command names it. */
+    channelOf(asked: string): { id: string; name: string } {
       const { id, name, isPrivate } = existing(asked);
       return { id, name: isPrivate ? "privategroup" : name };
     },
@@ -162,10 +146,8 @@ function history({ messages }: Channel, args: Arguments): ApiAnswer {
 
 function replies(channel: Channel, args: Arguments): ApiAnswer {
   if (!hasParent(channel, args.ts)) return refused("thread_not_found");
-  return messagePage(
-    channel.messages.filter(({ ts, thread_ts }) => (thread_ts ?? ts) === args.ts),
-    args,
-  );
+  const thread = channel.messages.filter(({ ts, thread_ts }) => (thread_ts ?? ts) === args.ts);
+  return messagePage(thread, args);
 }
 
 function messagePage(messages: Message[], args: Arguments): ApiAnswer {
@@ -182,14 +164,12 @@ function messagePage(messages: Message[], args: Arguments): ApiAnswer {
 
 function memberships(channels: Channel[], args: Arguments): ApiAnswer {
   const types = (args.types ?? "public_channel").split(",");
-  const joined = channels.filter(
-    ({ botIsMember, isPrivate }) => botIsMember && types.includes(isPrivate ? "private_channel" : "public_channel"),
-  );
-  return page(
-    "channels",
-    joined.map(({ id, name, archived }) => ({ id, name, is_archived: archived })),
-    args,
-  );
+  const joined = channels
+    .filter(
+      ({ botIsMember, isPrivate }) => botIsMember && types.includes(`${isPrivate ? "private" : "public"}_channel`),
+    )
+    .map(({ id, name, archived }) => ({ id, name, is_archived: archived }));
+  return page("channels", joined, args);
 }
 
 function groupMembers(people: Person[], { usergroup = "" }: Arguments): ApiAnswer {

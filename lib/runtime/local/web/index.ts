@@ -34,12 +34,8 @@ const HEADERS = {
 };
 
 /** The page that shows the channels as Slack would, and the same data as JSON. */
-export function startWeb({
-  messages,
-  incidents,
-  pages = () => [],
-  users,
-}: WebSources): ReturnType<typeof serveOnLoopback> {
+export function startWeb(sources: WebSources): ReturnType<typeof serveOnLoopback> {
+  const { messages, incidents, pages = () => [], users } = sources;
   const shown = (): SlackEntry[] =>
     [...messages(), ...(users?.answers() ?? [])].sort((a, b) => compareText(a.at, b.at));
   /** Goes up whenever there is something new to show. */

@@ -33,8 +33,7 @@ article header b { color: var(--ink); font-size: 15px; }
 .app { padding: 0 3px; border-radius: 2px; background: var(--line); color: var(--ink); font-size: 10px; }
 @media (min-width: 600px) { .blocks, details { margin-left: 30px; } }
 
-.blocks p, blockquote { margin: 8px 0 0; white-space: pre-wrap; }
-blockquote { padding-left: 12px; border-left: 4px solid var(--line); }
+.blocks p { margin: 8px 0 0; white-space: pre-wrap; }
 small { display: block; color: var(--faint); font-size: 13px; }
 code, pre { border: 1px solid var(--line); border-radius: 4px; background: var(--well); font: 12px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 code { display: inline-block; padding: 0 3px; color: var(--code); font-weight: inherit; }
