@@ -33,8 +33,8 @@ export interface AssessPorts extends BasePorts {
 export interface FleetIncidents {
   /** Which of these fingerprints of one cause have an open incident. */
   openAmong(cause: string, fingerprints: string[]): Promise<string[]>;
-  /** Stores a finding in its incident, if it has ever been open. */
-  storeMember(finding: Finding): Promise<void>;
+  /** Stores a finding in its incident, if it has ever been open. News wakes the incident. */
+  storeMember(finding: Finding, isNews: boolean): Promise<void>;
 }
 
 export interface ClusterInput {

@@ -30,9 +30,11 @@ interface HistoryOutcomeV1 {
 
 interface TeamOutcomeV1 extends HistoryOutcomeV1 {
   team: string;
+  /** In place of its clusters, a 1 or a 0 for each of its entry's. */
+  among?: string;
 }
 
-interface HistoryEntryV1 extends HistoryOutcomeV1 {
+export interface HistoryEntryV1 extends HistoryOutcomeV1 {
   id: string;
   fingerprint: string;
   cause: string;

@@ -9,6 +9,8 @@ export interface Viewed {
   fingerprint: string;
   incident: Incident;
   members: readonly Member[];
+  /** With those that the audience may not see, if they have been read already. */
+  everyone?: readonly Member[];
 }
 
 export interface InsightSources extends Pick<BasePorts, "table" | "now"> {

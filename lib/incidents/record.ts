@@ -3,30 +3,15 @@
 import { concurrently } from "../core/concurrently.ts";
 import { sameAsStored } from "../core/json.ts";
 import type { BasePorts } from "../core/ports.ts";
-import { hours, seconds } from "../core/time.ts";
 import { CURRENT, KEPT } from "../core/work/partition.ts";
 import type { Catalogue } from "../diagnosis/causes/catalogue.ts";
-import { type Episode, isOpen } from "./episodes.ts";
+import { type Episode, isOpen, type Member } from "./episodes.ts";
 import type { Silenced } from "./incident.ts";
 import type { StoredIncident } from "./read-incident.ts";
-import { incidentIds, incidentIndex, incidentStore, memberId } from "./rows.ts";
+import { incidentIds, incidentIndex, memberId, memberShard, shardOf } from "./rows.ts";
 import { summarizeEpisode } from "./summary.ts";
 
 type RecordPorts = Pick<BasePorts, "table" | "now">;
-
-/** Each member's change wakes its incident, which reads them all. A large one takes changes in together instead. */
-const LARGE = 30;
-const REST = seconds(20);
-
-/** The time before which it will not read its members again, if that is still to come. */
-export async function restsUntil({ table, now }: RecordPorts, fingerprint: string): Promise<number | undefined> {
-  const until = await incidentStore(table, fingerprint).rest.get(CURRENT);
-  return until !== undefined && now() < until ? until : undefined;
-}
-
-export async function restIfLarge({ now }: RecordPorts, { store, members }: StoredIncident): Promise<void> {
-  if (members.length >= LARGE) await store.rest.put(CURRENT, now() + REST, now() + hours(1));
-}
 
 /** Keeps the record and its place in the index for as long as the incident is open, and a month after. */
 export async function keepOnRecord(
@@ -64,10 +49,22 @@ export async function retire(
   if (ended) await store.past.put(ended.id, ended, now() + KEPT);
 }
 
-export async function deleteRetiredMembers({ store, record, episodes, members }: StoredIncident): Promise<void> {
+/** Those of earlier incidents, and rows that a shard has outdated, which would count again once its own expired. */
+export async function deleteOldMembers(
+  { table }: RecordPorts,
+  fingerprint: string,
+  { store, record, episodes, members, unsharded }: StoredIncident,
+): Promise<void> {
   const since = episodes.at(-1)?.record.since ?? record?.since ?? 0;
+  const isRetired = ({ openedAt }: Member): boolean => openedAt < since;
+  if (members === unsharded && !members.some(isRetired)) return;
+  const [current, own] = [new Set(members), new Set(unsharded)];
   await concurrently(
-    members.filter(({ openedAt }) => openedAt < since),
+    unsharded.filter((member) => isRetired(member) || !current.has(member)),
     (member) => store.members.delete(memberId(member)),
+  );
+  await concurrently(
+    members.filter((member) => isRetired(member) && !own.has(member)),
+    (member) => memberShard(table, fingerprint, shardOf(member)).delete(memberId(member)),
   );
 }

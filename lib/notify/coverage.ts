@@ -1,12 +1,10 @@
 // Tells whoever names a cluster or a workload what that comes to in the fleet as it is now.
 
 import type { Match } from "../config/match-schema.ts";
-import { concurrently } from "../core/concurrently.ts";
 import { sentence } from "../core/text/words.ts";
 import type { Catalogue } from "../diagnosis/causes/catalogue.ts";
 import { listClusters } from "../diagnosis/fleet/clusters.ts";
 import { isPartlySilencedBy } from "../diagnosis/match/match.ts";
-import { incidentIndex } from "../incidents/rows.ts";
 import {
   type Coverage,
   coverageOf,
@@ -20,7 +18,7 @@ import type { Silence } from "./policy/silence.ts";
 import { isActive } from "./policy/silences.ts";
 import { isLive, type Part, partIn, silenceOnPart } from "./policy/views.ts";
 import { activeSilences, addSilence, type NewSilence, type SilencePorts } from "./silences.ts";
-import { channelView, readSituation, type Situation, type ViewPorts } from "./situation.ts";
+import { channelView, openSituations, type Situation, type ViewPorts } from "./situation.ts";
 
 /** A view leaves out what a silence withholds, which is the channel's all the same. */
 export function partsIn(situation: Situation, channel: string): Part[] {
@@ -33,11 +31,8 @@ export function partsIn(situation: Situation, channel: string): Part[] {
 
 /** What has not ended, in one channel or anywhere. */
 export async function openParts(ports: ViewPorts, channel?: string): Promise<Part[]> {
-  const parts = await concurrently(await incidentIndex(ports.table).open.all(), async (fingerprint) => {
-    const situation = await readSituation(ports, fingerprint);
-    if (!situation) return [];
-    return channel === undefined ? situation.parts : partsIn(situation, channel);
-  });
+  const situations = await openSituations(ports);
+  const parts = situations.map((situation) => (channel === undefined ? situation.parts : partsIn(situation, channel)));
   return parts.flat().filter(isLive);
 }
 

@@ -148,13 +148,15 @@ interface SilenceV1 {
 
 type GlobsV1 = string | string[];
 
-type HoldV1 = {
+export type HoldV1 = {
   incident: string;
   channel: string;
   by: string;
   at: number;
   members: Record<string, SeverityV1>;
   objects?: Record<string, number>;
+  /** In place of `objects`, in the order of `members`. */
+  counts?: number[];
 } & ({ kind: "acknowledged"; returns: number } | { kind: "snoozed"; until: number });
 
 interface PageV1 {

@@ -7,8 +7,8 @@ import { hours } from "../core/time.ts";
 import { KEPT } from "../core/work/partition.ts";
 import { isOpen } from "../incidents/episodes.ts";
 import { fallsAt } from "../incidents/reach.ts";
-import { readIncident } from "../incidents/read-incident.ts";
-import { deleteRetiredMembers, keepOnRecord, restIfLarge, restsUntil, retire } from "../incidents/record.ts";
+import { deleteOldMembers, keepOnRecord, retire } from "../incidents/record.ts";
+import { readUnlessResting } from "../incidents/rest.ts";
 import { sendClosingNotes, setAsideClosingNotes } from "./channels/closing-notes.ts";
 import { tellChannels } from "./channels/tell-channel.ts";
 import { keepHistory } from "./keep-history.ts";
@@ -39,11 +39,9 @@ async function tell(
 
 /** One fingerprint, across the fleet: from its members to what each channel and pager hears. */
 export async function respond(ports: RespondPorts, fingerprint: string): Promise<number | undefined> {
-  const restUntil = await restsUntil(ports, fingerprint);
-  if (restUntil !== undefined) return restUntil;
+  const stored = await readUnlessResting(ports, fingerprint);
+  if (typeof stored === "number") return stored;
 
-  const stored = await readIncident(ports.table, fingerprint);
-  await restIfLarge(ports, stored);
   const { episodes, members } = stored;
   let dueAt: number | undefined;
   let isPaged = episodes.length === 0;
@@ -61,7 +59,7 @@ export async function respond(ports: RespondPorts, fingerprint: string): Promise
     else await setAsideClosingNotes(ports, situation, views).then(() => retire(ports, stored, episode));
     await keepHistory(ports, situation, views, episode);
   }
-  await deleteRetiredMembers(stored);
+  await deleteOldMembers(ports, fingerprint, stored);
   if (dueAt === undefined && !members.some(isOpen)) {
     // One that had nothing to say at the end, as under a silence, was last written while the incident was open.
     await deliveryStore(ports.table, fingerprint).deliveries.expire(ports.now() + KEPT);

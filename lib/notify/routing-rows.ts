@@ -1,7 +1,7 @@
-import { type Rows, storedRows } from "../core/table/rows.ts";
+import { type Conversion, convertedRows, type Rows, storedRows } from "../core/table/rows.ts";
 import type { Table } from "../core/table/table.ts";
 import { partitionOf } from "../core/work/partition.ts";
-import { FORMAT_1 } from "./format-1.ts";
+import { FORMAT_1, type HoldV1 } from "./format-1.ts";
 import type { Hold } from "./policy/holds.ts";
 import type { Page } from "./policy/paging.ts";
 import type { Silence } from "./policy/silence.ts";
@@ -13,9 +13,21 @@ export const silenceRows = (table: Table): Rows<Silence> => storedRows(table, FO
 /** A digest of the config that the open incidents were last woken for. */
 export const configRows = (table: Table): Rows<string> => storedRows(table, FORMAT_1.configDigest);
 
+/** A hold is one item, which has room to name 10,000 members once. */
+const NAMED_ONCE: Conversion<Hold, HoldV1> = {
+  toStored: ({ objects, ...hold }) => ({
+    ...hold,
+    counts: objects && Object.keys(hold.members).map((key) => objects[key] ?? 0),
+  }),
+  fromStored: ({ counts, ...hold }) =>
+    counts
+      ? { ...hold, objects: Object.fromEntries(Object.keys(hold.members).map((key, n) => [key, counts[n] ?? 0])) }
+      : hold,
+};
+
 /** Apart from the deliveries, because people write these while a worker holds the incident. */
 export const holdRows = (table: Table, fingerprint: string): Rows<Hold> =>
-  storedRows(table, FORMAT_1.hold, fingerprint);
+  convertedRows(table, FORMAT_1.hold, NAMED_ONCE, fingerprint);
 
 export const holdId = ({ kind, channel }: Pick<Hold, "kind" | "channel">): string => `${kind}/${channel}`;
 

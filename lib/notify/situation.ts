@@ -1,9 +1,10 @@
+import { concurrently } from "../core/concurrently.ts";
 import { joined, picked, sortedSet } from "../core/lists.ts";
 import type { Row, Table } from "../core/table/table.ts";
 import type { Episode } from "../incidents/episodes.ts";
 import type { Silenced } from "../incidents/incident.ts";
 import { readIncident } from "../incidents/read-incident.ts";
-import { incidentIds } from "../incidents/rows.ts";
+import { incidentIds, incidentIndex } from "../incidents/rows.ts";
 import type { NotifyConfig } from "./config/schema.ts";
 import type { NotifyMemory } from "./memory.ts";
 import type { Attention } from "./policy/attention.ts";
@@ -59,18 +60,19 @@ export interface ChannelView extends Attention {
 /** The fingerprint of the incident with this id. */
 export const findIncident = (table: Table, id: string): Promise<string | undefined> => incidentIds(table).get(id);
 
-/** `rows` is the incident's partition, if that has just been read. */
+/** `rows` is the incident's partition. It and the silences are read here, unless they just have been. */
 export async function situationOf(
   ports: ViewPorts,
   fingerprint: string,
   { record, members }: Episode,
   rows?: readonly Row<unknown>[],
+  active?: Silence[],
 ): Promise<Situation> {
   const { config, table, notifyMemory } = ports;
   const now = ports.now();
   const store = deliveryStore(table, fingerprint);
   const [held, paged] = [holdRows(table, fingerprint), pageRows(table, fingerprint)];
-  const silences = await activeSilences({ table, config, notifyMemory, now: () => now });
+  const silences = active ?? (await activeSilences({ table, config, notifyMemory, now: () => now }));
   const [delivered, placed, pages] = rows
     ? [store.deliveries.among(rows), held.among(rows), paged.among(rows)]
     : await Promise.all([store.deliveries.all(), held.all(), paged.all()]);
@@ -86,10 +88,22 @@ export async function situationOf(
 }
 
 /** A fingerprint's present incident, if it has one. */
-export async function readSituation(ports: ViewPorts, fingerprint: string): Promise<Situation | undefined> {
+export async function readSituation(
+  ports: ViewPorts,
+  fingerprint: string,
+  active?: Silence[],
+): Promise<Situation | undefined> {
   const { episodes, rows } = await readIncident(ports.table, fingerprint);
   const episode = episodes.at(-1);
-  return episode && situationOf(ports, fingerprint, episode, rows);
+  return episode && situationOf(ports, fingerprint, episode, rows, active);
+}
+
+/** Those that are open, and those of any `others` fingerprints. Each takes one query. */
+export async function openSituations(ports: ViewPorts, others: string[] = []): Promise<Situation[]> {
+  const [open, silences] = await Promise.all([incidentIndex(ports.table).open.all(), activeSilences(ports)]);
+  const fingerprints = [...new Set([...open, ...others])];
+  const situations = await concurrently(fingerprints, (fingerprint) => readSituation(ports, fingerprint, silences));
+  return situations.filter((situation) => situation !== undefined);
 }
 
 /** Those that it is routed to, and those that were told of it, even if they would no longer be chosen. */

@@ -1,8 +1,6 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { sameAsStored } from "../../core/json.ts";
 import type { BasePorts } from "../../core/ports.ts";
-import { partitionOf } from "../../core/work/partition.ts";
-import { notify } from "../../core/work/reconcile.ts";
 import type { FindingChange } from "../engine/assessment.ts";
 import type { FindingRecord } from "../engine/findings/lifecycle.ts";
 import type { Finding } from "../finding.ts";
@@ -40,10 +38,7 @@ export async function storeFindings(
   store: ClusterStore,
   findings: readonly FindingChange[],
 ): Promise<void> {
-  async function publish({ finding }: FindingRecord): Promise<void> {
-    await incidents.storeMember(finding);
-    await notify(ports, partitionOf("incident", finding.fingerprint));
-  }
+  const publish = ({ finding }: FindingRecord): Promise<void> => incidents.storeMember(finding, true);
 
   async function apply({ fingerprint, before, after }: FindingChange): Promise<void> {
     if (before?.unpublished) await publish(before);
@@ -59,7 +54,7 @@ export async function storeFindings(
       if (status !== before?.finding.status)
         ports.log.info("finding changed", { cluster, fingerprint, status, reason });
     } else if (told && !sameAsStored(before?.finding, after.finding)) {
-      await incidents.storeMember(after.finding);
+      await incidents.storeMember(after.finding, false);
     }
     await store.findings.put(fingerprint, after);
   }

@@ -25,6 +25,8 @@ import { checkWatchdog } from "./watchdogs.ts";
 /** The queue message with which the sweep measures how far behind ingest is. */
 export const TICK = '{"fleetTriageTick":1}';
 const BETWEEN_TICKS = seconds(5);
+/** A whole fleet's silence takes longer to store than a sweep has. The next one goes on where this one stops. */
+const LONGEST_CHECK = seconds(15);
 const WAKE_DELAY = BATCH_WAIT.cause / 1000 + 1;
 
 export async function storeTick({ table, now, token }: BasePorts, sentAt: number): Promise<void> {
@@ -101,11 +103,18 @@ export async function checkFeeds(ports: SweepPorts): Promise<void> {
   const [silents, ingest] = await Promise.all([fleet.silent.all(), fleet.ingest.get(CURRENT)]);
   if (ports.now() - (ingest?.through ?? 0) >= BETWEEN_TICKS) await ports.sendEvent(TICK);
   const silent = new Map(silents.map((entry) => [entry.cluster, entry]));
-  await concurrently(feeds, (feed) => check(ports, feed, silent.get(feed.heartbeat.cluster), ingest));
+  const stopAt = ports.now() + LONGEST_CHECK;
+  const hasChanged = (feed: Feed): boolean => {
+    const known = silent.get(feed.heartbeat.cluster);
+    return known ? known.unraised || hasReturned(known, feed, ingest) : outageOf(feed, ingest) !== undefined;
+  };
+  await concurrently(feeds.filter(hasChanged), async (feed) => {
+    if (ports.now() < stopAt) await check(ports, feed, silent.get(feed.heartbeat.cluster), ingest);
+  });
   const agents = new Map(
     feeds.map((feed) => [feed.heartbeat.cluster, outageOf(feed, ingest) ? "silent" : "reporting"] as const),
   );
-  await concurrently(watchdogs, (watchdog) =>
-    checkWatchdog(ports, watchdog, ingest, agents.get(watchdog.cluster) ?? "none"),
-  );
+  await concurrently(watchdogs, async (watchdog) => {
+    if (ports.now() < stopAt) await checkWatchdog(ports, watchdog, ingest, agents.get(watchdog.cluster) ?? "none");
+  });
 }

@@ -116,8 +116,8 @@ export function reviewOf(stored: StoredHistory, scope: ReviewScope): HistoryRevi
       .sort((a, b) => a.openedAt - b.openedAt || compareText(a.id, b.id));
   const entries = between(from, until);
   const earlier = recordedFrom <= beforeFrom ? between(beforeFrom, from) : undefined;
-  const clustersOf = new Map(entries.map(({ id, clusters }) => [id, clusters]));
-  const fixes = stored.fixes.filter(({ incident, cluster }) => clustersOf.get(incident)?.includes(cluster));
+  const clustersOf = new Map(entries.map(({ id, clusters }) => [id, new Set(clusters)]));
+  const fixes = stored.fixes.filter(({ incident, cluster }) => clustersOf.get(incident)?.has(cluster));
   return {
     ...scope,
     recordedFrom,

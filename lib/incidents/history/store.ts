@@ -3,13 +3,14 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { sameAsStored } from "../../core/json.ts";
 import type { BasePorts } from "../../core/ports.ts";
-import { type Rows, storedRows } from "../../core/table/rows.ts";
+import { convertedRows, type Rows, storedRows } from "../../core/table/rows.ts";
 import type { Table } from "../../core/table/table.ts";
 import { days, iso } from "../../core/time.ts";
 import { CURRENT } from "../../core/work/partition.ts";
 import { openingOf } from "../episodes.ts";
 import { FORMAT_1 } from "../format-1.ts";
 import type { HistoryEntry, RunbookFix } from "./entry.ts";
+import { SHARING_NAMES } from "./shared-names.ts";
 
 export const HISTORY_DAYS = 90;
 
@@ -17,7 +18,7 @@ type HistoryPorts = Pick<BasePorts, "table" | "now">;
 
 const dayOf = (time: number): string => iso(time).slice(0, 10);
 const entryRows = (table: Table, time: number): Rows<HistoryEntry> =>
-  storedRows(table, FORMAT_1.historyEntry, dayOf(time));
+  convertedRows(table, FORMAT_1.historyEntry, SHARING_NAMES, dayOf(time));
 const fixRows = (table: Table, time: number): Rows<RunbookFix[]> =>
   storedRows(table, FORMAT_1.historyFixes, dayOf(time));
 const startRows = (table: Table): Rows<number> => storedRows(table, FORMAT_1.historyStart);

@@ -5,6 +5,7 @@ import type { Table } from "../../core/table/table.ts";
 import type { Phrase } from "../../core/text/hint.ts";
 import type { Member } from "../episodes.ts";
 import type { InsightPorts, InsightSources, Viewed } from "../ports.ts";
+import { readIncident } from "../read-incident.ts";
 import { incidentStore } from "../rows.ts";
 import { afterRollout, precedentsOf, seenBefore } from "./history.ts";
 import { createPopulation, type Population } from "./population.ts";
@@ -16,18 +17,20 @@ type FixesOf = (table: Table, fingerprint: string) => Promise<{ incident: string
 
 /** Each costs a read. */
 const MOST_CENSUSES = 50;
+/** So does each cluster, while a post waits. A sample would make the counts untrue. */
+const MOST_ASKED_FOR_PULLS = 2000;
 
 async function amongClusters(
   ports: InsightSources,
   population: Population,
-  { fingerprint, incident, members }: Viewed,
+  { fingerprint, incident, members, everyone: known }: Viewed,
 ): Promise<Phrase[]> {
   const { change } = incident;
   if (incident.clusters.length < 2 && !change?.workload) return [];
   const fleet = await population.fleet(ports);
   if (!fleet.hasTraits && !change?.workload) return [];
   // A cluster that this audience may not see is no healthier for that.
-  const everyone = await incidentStore(ports.table, fingerprint).members.all();
+  const everyone = known ?? (await readIncident(ports.table, fingerprint)).members;
   const lately = everyone.filter(({ closedAt = Number.POSITIVE_INFINITY }) => closedAt >= incident.openedAt);
   const affected = new Set(incident.clusters);
   const leftOut = new Set([...fleet.silent, ...[...members, ...lately].map(({ cluster }) => cluster)]);
@@ -41,7 +44,11 @@ async function amongClusters(
   // Where it is known who runs the workload, a cluster that does not is no evidence of health.
   const isComplete = incident.clusters.every((cluster) => inFleet.has(cluster));
   const peers = isComplete ? new Map([...fleet.traits].filter(([cluster]) => inFleet.has(cluster))) : undefined;
-  const hasOnlyEvents = isOneWorkload && inFleet.size === 0 && change?.differences.some(({ what }) => what === "image");
+  const hasOnlyEvents =
+    isOneWorkload &&
+    inFleet.size === 0 &&
+    fleet.traits.size <= MOST_ASKED_FOR_PULLS &&
+    change?.differences.some(({ what }) => what === "image");
   const versions = hasOnlyEvents ? await population.pulls(ports, workloadKey(workload)) : inFleet;
   const ofVersion = change ? byVersion(change, versions, sides, hasOnlyEvents) : [];
   return [
@@ -55,6 +62,7 @@ async function amongNodes(
   population: Population,
   members: readonly Member[],
 ): Promise<Phrase[]> {
+  if (sumOf(members, ({ nodes }) => nodes?.length ?? 0) < 2) return [];
   const byCluster = [...groupBy(members, ({ cluster }) => cluster)]
     .map(([cluster, own]) => ({ cluster, affected: sortedSet(own.flatMap(({ nodes = [] }) => nodes)) }))
     .filter(({ affected }) => affected.length > 0);

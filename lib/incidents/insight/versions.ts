@@ -20,16 +20,18 @@ export function byVersion(
   if (!image || !to) return [];
   const versionsOf = (own: string[]): string[] =>
     own.map(splitImage).flatMap(({ repository, version }) => (repository.split("/").at(-1) === image ? version : []));
-  const others = [...images].filter(([cluster]) => !change.clusters.includes(cluster));
+  const changed = new Set(change.clusters);
+  const others = [...images].filter(([cluster]) => !changed.has(cluster));
   const having = others.filter(([, own]) => versionsOf(own).includes(to)).map(([cluster]) => cluster);
+  const hasIt = new Set(having);
   const failing = change.clusters.length + having.filter((cluster) => sides.affected.has(cluster)).length;
   // A fault that other versions have too is not this one's.
   if (failing < sides.affected.size) return [];
   const { affected, leftOut, unseen = [] } = sides;
-  if (unseen.some((cluster) => !having.includes(cluster))) return [];
+  if (unseen.some((cluster) => !hasIt.has(cluster))) return [];
 
   const healthy = others.flatMap(([cluster, own]) =>
-    affected.has(cluster) || leftOut.has(cluster) || having.includes(cluster) ? [] : versionsOf(own).slice(0, 1),
+    affected.has(cluster) || leftOut.has(cluster) || hasIt.has(cluster) ? [] : versionsOf(own).slice(0, 1),
   );
   const groups = [...groupBy(healthy, String)].sort(([, a], [, b]) => b.length - a.length);
   const [version, alike] = groups.find(([one]) => one === from) ?? groups[0] ?? [];

@@ -3,6 +3,7 @@ import { KEPT, partitionOf } from "../../core/work/partition.ts";
 import { notify } from "../../core/work/reconcile.ts";
 import type { Member } from "../../incidents/episodes.ts";
 import type { Undelivered } from "../delivery/deliver.ts";
+import type { Part } from "../policy/views.ts";
 import type { NotifyPorts } from "../ports.ts";
 import type { Delivery, DeliveryStore } from "../rows.ts";
 import type { ChannelView, Situation } from "../situation.ts";
@@ -15,6 +16,8 @@ export interface Audience {
   cause: string;
   members: Member[];
   view: ChannelView;
+  /** Of the whole incident. */
+  parts: Part[];
   /** As last stored. */
   delivery: Delivery;
 }
@@ -26,6 +29,7 @@ export function audienceOf({ fingerprint, store, parts }: Situation, view: Chann
     cause: parts[0]?.member.cause ?? "",
     members: view.members,
     view,
+    parts,
     delivery: view.delivery,
   };
 }

@@ -6,7 +6,6 @@ import { CURRENT } from "../../core/work/partition.ts";
 import { neverReported } from "../../diagnosis/fleet/expected.ts";
 import { clusterStore, fleetStore } from "../../diagnosis/rows.ts";
 import { noisiestWorkloads, type ReportedShare, unknownWarnings } from "../../incidents/noise.ts";
-import { incidentIndex } from "../../incidents/rows.ts";
 import { summarize, worstFirst } from "../../incidents/summary.ts";
 import { postOnce } from "../delivery/messages.ts";
 import type { DigestNotice } from "../notice.ts";
@@ -18,7 +17,7 @@ import type { NotifyPorts } from "../ports.ts";
 import { DIGEST, digestStore } from "../routing-rows.ts";
 import { activeSilences } from "../silences.ts";
 import { renderDigest } from "../sinks/slack/render/digest.ts";
-import { channelView, readSituation, type Situation } from "../situation.ts";
+import { channelView, openSituations, type Situation } from "../situation.ts";
 import { digestOnlyIn } from "./digest-only.ts";
 
 type Report = ReportedShare & { channel: string; isDigestOnly: boolean; isTheirs: boolean };
@@ -31,14 +30,9 @@ export async function armDigest({ table, config, token, now, notifyMemory }: Not
 }
 
 /** Those that are open, and those of the last day that only a digest tells of, even if they have ended. */
-async function situationsFor(ports: NotifyPorts, reports: Report[]): Promise<Situation[]> {
+function situationsFor(ports: NotifyPorts, reports: Report[]): Promise<Situation[]> {
   const untold = reports.flatMap(({ isDigestOnly, finding }) => (isDigestOnly ? finding.fingerprint : []));
-  const fingerprints = new Set([...(await incidentIndex(ports.table).open.all()), ...untold]);
-  const situations = await concurrently(
-    [...fingerprints],
-    async (fingerprint) => (await readSituation(ports, fingerprint)) ?? [],
-  );
-  return situations.flat();
+  return openSituations(ports, untold);
 }
 
 /** For each channel, the shares of every finding that was reported in the last day, told or not, unless they are silenced. */

@@ -29,7 +29,8 @@ export async function insightsFor(
   const isRecovering = incident.activeClusters.length < incident.clusters.length;
   if (known?.basis === basis && (isRecovering || ports.now() < known.at + REFRESH)) return known.phrases;
 
-  const phrases = await ports.insightsOn(ports, { fingerprint, incident, members });
+  const everyone = [...new Set(audience.parts.map(({ member }) => member))];
+  const phrases = await ports.insightsOn(ports, { fingerprint, incident, members, everyone });
   // It is stored with the post or edit that shows it, at no write of its own.
   audience.delivery = { ...delivery, insights: { phrases, basis, at: ports.now() } };
   return phrases;

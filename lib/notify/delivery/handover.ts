@@ -1,6 +1,7 @@
 // A symptom's message or page is either taken over by its cause, or ended by the symptom itself.
 // The two incidents are under different leases, so whichever first claims its handover row decides.
 
+import { joined } from "../../core/lists.ts";
 import { minutes, seconds } from "../../core/time.ts";
 import type { Member } from "../../incidents/episodes.ts";
 import type { Incident } from "../../incidents/incident.ts";
@@ -12,6 +13,8 @@ const OTHERS_FOLLOW = seconds(20);
 /** Time for the cause to take over, or to get a message of its own. */
 export const CAUSE_DECIDES = minutes(3);
 export const LOOK_AGAIN = seconds(5);
+/** Each costs reads while the cause waits to be told. The rest end their own messages and pages. */
+const MOST_ASKED = 200;
 
 /**
  * For a cause: what `take` gets from the first of its symptoms that has something, or a time at which one may have.
@@ -24,7 +27,8 @@ export async function takeFromSymptoms<Taken extends object>(
   take: (symptom: Situation, claimed: Handover[]) => Promise<Taken | "not yet" | undefined>,
 ): Promise<{ taken?: Taken; dueAt?: number }> {
   let mayEmpty = false;
-  for (const fingerprint of new Set(members.flatMap(({ absorbed = [] }) => absorbed))) {
+  const symptoms = new Set(joined(members.map(({ absorbed = [] }) => absorbed)));
+  for (const fingerprint of [...symptoms].slice(0, MOST_ASKED)) {
     const symptom = await readSituation(ports, fingerprint);
     if (!symptom) continue;
     const claimed = (await symptom.store.handovers.all()).filter(({ to }) => to === incident.id);

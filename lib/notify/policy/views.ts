@@ -69,8 +69,8 @@ export interface View {
   changesAt?: number;
 }
 
-/** Keeps a delivery one small item. Parts beyond these just follow their routes. */
-const MOST_REMEMBERED = 5000;
+/** Keeps a delivery within one item. Parts beyond these just follow their routes. */
+const MOST_REMEMBERED = 20_000;
 
 /** An incident is looked at whenever one member changes, so the others' parts are kept for as long as they are. */
 export type KnownParts = WeakMap<Member, { config: NotifyConfig; parts: Part[] }>;

@@ -1,14 +1,13 @@
 import { withoutPodName } from "../../config/pod-names.ts";
-import { concurrently } from "../../core/concurrently.ts";
 import { InputError } from "../../core/input-error.ts";
 import { isOpen } from "../../incidents/episodes.ts";
-import { incidentIndex } from "../../incidents/rows.ts";
 import { isLive, type Part } from "../../notify/policy/views.ts";
 import {
   type ChannelView,
   channelsConcerned,
   channelView,
   findIncident,
+  openSituations,
   readSituation,
   type Situation,
   type ViewPorts,
@@ -42,10 +41,7 @@ async function byId(ports: ViewPorts, fingerprint: string, id: string, channel?:
 }
 
 async function byName(ports: ViewPorts, name: string, channel?: string): Promise<InChannel[]> {
-  const views = await concurrently(await incidentIndex(ports.table).open.all(), async (fingerprint) => {
-    const situation = await readSituation(ports, fingerprint);
-    return situation ? viewsOf(situation, channel) : [];
-  });
+  const views = (await openSituations(ports)).map((situation) => viewsOf(situation, channel));
   return views.flat().filter(({ view }) => view.parts.some((part) => isLive(part) && isNamed(part, name)));
 }
 

@@ -1,11 +1,9 @@
-import { concurrently } from "../../core/concurrently.ts";
 import { sumOf } from "../../core/lists.ts";
 import { counted, number, sentence } from "../../core/text/words.ts";
 import { neverReported } from "../../diagnosis/fleet/expected.ts";
 import { fleetSize } from "../../diagnosis/fleet/fleet-size.ts";
 import { fleetStore } from "../../diagnosis/rows.ts";
 import { type Incident, workloadsNow } from "../../incidents/incident.ts";
-import { incidentIndex } from "../../incidents/rows.ts";
 import { summarize, worstFirst } from "../../incidents/summary.ts";
 import { partsIn } from "../../notify/coverage.ts";
 import { silencesOf } from "../../notify/policy/silences.ts";
@@ -15,7 +13,7 @@ import type { Listing } from "../../notify/sinks/slack/answers.ts";
 import type { RichText } from "../../notify/sinks/slack/blocks.ts";
 import { bold, clip, code, date, type SlackBlock, smallPrint, textBlock } from "../../notify/sinks/slack/blocks.ts";
 import { boldTitle, clusterNames, markOf, whereLine } from "../../notify/sinks/slack/wording.ts";
-import { channelsConcerned, channelView, readSituation } from "../../notify/situation.ts";
+import { channelsConcerned, channelView, openSituations, type Situation } from "../../notify/situation.ts";
 import { ALL_RUNBOOKS, runbookStore } from "../../runbooks/rows.ts";
 import type { QuestionPorts } from "./ports.ts";
 import { type IncidentStanding, standingIn } from "./standing.ts";
@@ -38,9 +36,7 @@ export interface Status {
   paused: string[];
 }
 
-async function openIncident(ports: QuestionPorts, fingerprint: string, channel?: string): Promise<OpenIncident[]> {
-  const situation = await readSituation(ports, fingerprint);
-  if (!situation) return [];
+function openIncident(ports: QuestionPorts, situation: Situation, channel?: string): OpenIncident[] {
   const views = (channel ? [channel] : channelsConcerned(situation)).map((name) => ({
     view: channelView(situation, name),
     own: seenFrom(partsIn(situation, name), [name]),
@@ -57,15 +53,15 @@ async function openIncident(ports: QuestionPorts, fingerprint: string, channel?:
 /** What is open now, in one channel as the config spells it, or anywhere. */
 export async function readStatus(ports: QuestionPorts, channel?: string): Promise<Status> {
   const fleet = fleetStore(ports.table);
-  const [fingerprints, known, silent, silences, pauses, expected] = await Promise.all([
-    incidentIndex(ports.table).open.all(),
+  const [situations, known, silent, silences, pauses, expected] = await Promise.all([
+    openSituations(ports),
     fleetSize(ports.table),
     fleet.silent.count(),
     activeSilences(ports),
     runbookStore(ports.table).pauses.all(),
     neverReported(ports.table),
   ]);
-  const open = (await concurrently(fingerprints, (fingerprint) => openIncident(ports, fingerprint, channel))).flat();
+  const open = situations.flatMap((situation) => openIncident(ports, situation, channel));
   return {
     channel,
     open: open.sort((a, b) => worstFirst(a.incident, b.incident)),

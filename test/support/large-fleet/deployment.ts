@@ -21,8 +21,8 @@ import { REQUEST_MS, steppedClock } from "./clock.ts";
 
 type Lambda = "ingest" | "work" | "sweep";
 
-/** Assumed: a full page's transfer, and unpacking a row on a whole processor, which Lambda gives for 1,769 MB. */
-const MS_PER = { page: 40, row: 0.06 };
+/** Assumed: a full page's transfer, then a row and a request on a whole processor, which Lambda gives for 1,769 MB. */
+const MS_PER = { page: 40, row: 0.06, request: 0.5 };
 const WHOLE_PROCESSOR_MB = 1769;
 const DUE_SHARDS = 4;
 
@@ -60,7 +60,7 @@ const noCounts = (): Counts => ({
   efforts: new Map(),
   queuedMs: 0,
 });
-const kindOf = (key: string): string => key.split("#", 1)[0];
+const kindOf = (key: string): string => (key.startsWith("incident##") ? "shard of an incident" : key.split("#", 1)[0]);
 const raise = (peaks: Map<string, number>, key: string, value: number) =>
   peaks.set(key, Math.max(value, peaks.get(key) ?? 0));
 
@@ -83,6 +83,8 @@ export function countedDeployment(config: Config, start: number) {
   }
 
   function tableFor(lambda: Lambda, effort: Effort, watch?: Effort): Table {
+    /** Calls that are made together still share the processor. */
+    let busyUntil = 0;
     async function call(method: string, first, ...rest) {
       const partition = method === "due" ? "due index" : (first.partition ?? first);
       let billed = { requests: 1, writeUnits: 0, readUnits: 0 };
@@ -104,10 +106,11 @@ export function countedDeployment(config: Config, start: number) {
       effort.requests += requests;
       const pages = method === "query" || method === "count" ? requests : 1;
       effort.pages = Math.max(effort.pages, pages);
-      const readingMs = (readUnits / 256) * MS_PER.page + (rows.length * MS_PER.row) / processorOf(lambda);
+      const computing = (rows.length * MS_PER.row + requests * MS_PER.request) / processorOf(lambda);
       for (let page = 0; page < pages; page++) {
         if (readUnits > 0) spend("readUnits", partition, readUnits / pages);
-        await wait(Math.max(REQUEST_MS, readingMs / pages), watch);
+        busyUntil = Math.max(busyUntil, now()) + computing / pages;
+        await wait(Math.max(REQUEST_MS, ((readUnits / 256) * MS_PER.page) / pages, busyUntil - now()), watch);
       }
       return result;
     }

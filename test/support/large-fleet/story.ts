@@ -6,7 +6,7 @@ import { listIncidents } from "../../../lib/incidents/list-incidents.ts";
 import { runsOf } from "../../../lib/runbooks/runs-of.ts";
 import { configSchema } from "../../../lib/runtime/config/schema.ts";
 import { asking } from "../asking.ts";
-import { readyFor } from "../happenings.ts";
+import { missingSecret, readyFor } from "../happenings.ts";
 import { CATALOG_RULE, catalogPod, stuck } from "../runbooks.ts";
 import { START, script } from "../timeline.ts";
 import { type Counts, countedDeployment } from "./deployment.ts";
@@ -18,7 +18,7 @@ const CONFIG = {
   pagers: [{ name: "on-call", type: "pagerduty" }],
   routes: [{ channel: "#fleet-alerts", pager: "on-call" }],
   // The story starts at 08:00.
-  digest: { enabled: true, at: "08:10", timeZone: "UTC" },
+  digest: { enabled: true, at: "08:54", timeZone: "UTC" },
   runbooks: [
     { ...CATALOG_RULE, mode: "approve", match: { ...CATALOG_RULE.match, cluster: "prod-*" } },
     { ...CATALOG_RULE, name: "on-trial", match: { ...CATALOG_RULE.match, cluster: "edge-*" } },
@@ -104,15 +104,24 @@ export async function largeFleetStory(size: number, onPhase: (name: string, coun
   await runUntil(36, true);
   phase("all go silent");
   const whileSilent = await incidents();
-  await runUntil(46);
+  await runUntil(48);
   phase("all return");
+  const atEnd = await incidents();
+
+  withinAMinute(48, ({ cluster }) => [missingSecret(happenings.pod(cluster, `shop/cart`), `tls-${cluster}`)]);
+  await runUntil(54);
+  phase("each has a fault of its own");
+  const scattered = await typed("status");
+  await incidents();
+  await runUntil(56);
+  phase("people ask about those, and the digest is due");
   return {
     fault,
-    answers,
+    answers: { ...answers, scattered },
     clusters,
     runs,
     whileSilent,
-    atEnd: await incidents(),
+    atEnd,
     slack: fleet.slack(),
     pages: fleet.pages(),
   };

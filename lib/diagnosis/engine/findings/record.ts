@@ -52,6 +52,12 @@ function timesOf(before: Finding | undefined, { status }: CaseVerdict, wall: num
   return { openedAt: before?.openedAt, activeSince: before?.activeSince, closedAt: before?.closedAt ?? wall };
 }
 
+/** A cause takes over one symptom's message, and the others point to it whether or not they are listed. */
+const MOST_ABSORBED = 100;
+
+const absorbedAfter = (before: string[], more: string[]): string[] =>
+  more.length === 0 ? before : [...new Set([...before, ...more.toSorted()])].slice(0, MOST_ABSORBED).sort();
+
 /** The record to store for a verdict, or nothing when there is no more to remember. */
 export function recordOf(found: Case, verdict: CaseVerdict, setting: Setting): FindingRecord | undefined {
   const { status, reason, foldedInto, noticedAt, runs } = verdict;
@@ -110,7 +116,7 @@ export function recordOf(found: Case, verdict: CaseVerdict, setting: Setting): F
     changes: before?.changes,
     releases: before?.releases,
     foldedInto,
-    absorbed: sortedSet([...(before?.absorbed ?? []), ...setting.absorbed]),
+    absorbed: absorbedAfter(before?.absorbed ?? [], setting.absorbed),
     namespaceLabels: found.previous?.finding.namespaceLabels,
     peakSeverity: undefined,
     remedy: undefined,

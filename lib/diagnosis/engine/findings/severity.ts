@@ -5,7 +5,7 @@ import { isLabelledNotProduction, isLabelledProduction } from "../../environment
 import { type Finding, type Share, worseOf } from "../../finding.ts";
 import { ratedSeverity } from "../alerts/notes.ts";
 import type { Problem } from "../problems/problem.ts";
-import { workloadsOf } from "./tally.ts";
+import { shareNameIn, workloadsOf } from "./tally.ts";
 
 /** One step up when the workload is wholly down, and one down outside production. `rated` is an alert's own word. */
 export function severityWith(base: Severity, replicas: Replicas | undefined, labels: Labels, rated = base): Severity {
@@ -37,10 +37,11 @@ export function withShareSeverities(
 ): Share[] {
   const base = problems[0]?.root.cause.severity;
   if (!base || shares.length < 2) return shares;
+  const nameOf = shareNameIn(shares);
   const worst = new Map<string | undefined, Severity>();
   for (const problem of problems.filter(({ state }) => state === "failing")) {
     const own = severityOf(base, [problem], labels);
-    for (const workload of workloadsOf(problem)) worst.set(workload, worseOf(own, worst.get(workload)));
+    for (const workload of workloadsOf(problem).map(nameOf)) worst.set(workload, worseOf(own, worst.get(workload)));
   }
   const last = new Map(before?.shares.map((share) => [share.workload, share.severity ?? before.severity]));
   return shares.map((share) => {

@@ -2,7 +2,7 @@ import { earliest, groupBy, joined } from "../../../core/lists.ts";
 import type { Finding, Share } from "../../finding.ts";
 import { ending } from "./ending.ts";
 import type { Case, Clock } from "./lifecycle.ts";
-import { workloadsOf } from "./tally.ts";
+import { shareNameIn, workloadsOf } from "./tally.ts";
 import { movedOff } from "./victims.ts";
 
 /** Each share of a finding ends by the finding's own rules, so that a team hears of its recovery before the last one. */
@@ -14,7 +14,8 @@ export function withShareEndings(
   if (finding.shares.length < 2 || finding.status === "settling" || finding.status === "folded") return { finding };
   const before = new Map(previous?.finding.shares.map(({ workload, ended }) => [workload, ended]));
   const pairs = joined(problems.map((problem) => workloadsOf(problem).map((workload = "") => ({ workload, problem }))));
-  const byShare = groupBy(pairs, ({ workload }) => workload);
+  const nameOf = shareNameIn(finding.shares);
+  const byShare = groupBy(pairs, ({ workload }) => nameOf(workload) ?? "");
 
   const dueTimes: number[] = [];
   const shares = finding.shares.map((share): Share => {

@@ -3,7 +3,7 @@ import type { Finding } from "../../finding.ts";
 import type { Problem } from "../problems/problem.ts";
 import { type Case, type Clock, isFailing, LONGEST_WAIT } from "./lifecycle.ts";
 import { settle } from "./settle.ts";
-import { sharesOf } from "./tally.ts";
+import { shareNameIn, sharesOf } from "./tally.ts";
 
 /** When, by our clock, this problem would have been told if it were the only one. */
 function settlesAt(problem: Problem, clock: Clock): number | undefined {
@@ -25,7 +25,10 @@ export function withSettling(
   const lasting = times.flatMap(({ problem, at }) => (at !== undefined && at <= clock.wall ? problem : []));
   if (lasting.length === times.length) return { finding };
 
-  const settled = new Map(sharesOf(lasting).map(({ workload, failing }) => [workload, failing]));
+  const nameOf = shareNameIn(finding.shares);
+  const settled = new Map<string | undefined, number>();
+  for (const { workload, failing = 0 } of sharesOf(lasting))
+    settled.set(nameOf(workload), failing + (settled.get(nameOf(workload)) ?? 0));
   const shares = finding.shares.map((share) => {
     const settling = (share.failing ?? 0) - (settled.get(share.workload) ?? 0);
     return settling > 0 ? { ...share, settling } : share;

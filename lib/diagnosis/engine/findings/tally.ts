@@ -1,6 +1,7 @@
 import { compareText, groupBy, joined, sortedSet, sumOf } from "../../../core/lists.ts";
 import { seriesName } from "../../../core/names/generated.ts";
 import { workloadName } from "../../../core/names/workload.ts";
+import { pack } from "../../../core/table/packing.ts";
 import type { Finding, Share } from "../../finding.ts";
 import type { FailureSignal } from "../../signal.ts";
 import { alertsOfShare, alertsOfVictim, mergedAlerts } from "../alerts/notes.ts";
@@ -9,7 +10,9 @@ import type { Problem } from "../problems/problem.ts";
 import { stillSuffers } from "./victims.ts";
 
 // A finding is one item in the table, however large its cluster.
-const MOST_SHARES = 1000;
+const ALWAYS_NAMED = 1000;
+/** The record may hold them once more, as totals, and has targets and labels too. */
+const MOST_PACKED_BYTES = 160_000;
 const MOST_BYSTANDERS = 100;
 
 const nameOf = ({ workload }: KnownObject): string | undefined => workload && workloadName(workload);
@@ -30,6 +33,18 @@ const victimsOf = ({ root, symptoms }: Problem): string[] =>
 /** The shares that a problem adds to. */
 export const workloadsOf = (problem: Problem): (string | undefined)[] => [shareName(problem), ...victimsOf(problem)];
 
+/** Several thousand have room. Past that, namespaces take turns, so that each one's team is still told. */
+function withoutRoom(shares: readonly Share[]): Set<Share> {
+  const bytes = shares.length > ALWAYS_NAMED ? pack(JSON.stringify(shares), "").length : 0;
+  if (bytes <= MOST_PACKED_BYTES) return new Set();
+  const byNamespace = groupBy(shares, ({ workload = "" }) => workload.slice(0, workload.indexOf("/")));
+  const turns = joined([...byNamespace.values()].map((own) => own.map((share, turn) => ({ share, turn }))));
+  // In whole hundreds, so that the same ones keep their names while counts change.
+  const room = Math.max(ALWAYS_NAMED, 100 * Math.floor((shares.length * MOST_PACKED_BYTES) / bytes / 100));
+  const left = turns.sort((a, b) => a.turn - b.turn).slice(room);
+  return new Set(left.map(({ share }) => share));
+}
+
 export function mergeShares(shares: readonly Share[]): Share[] {
   if (shares.length < 2) return [...shares];
   const byName = [...groupBy(shares, ({ workload = "" }) => workload)].sort(([a], [b]) => compareText(a, b));
@@ -42,9 +57,18 @@ export function mergeShares(shares: readonly Share[]): Share[] {
     ...mergedAlerts(parts),
     example: (parts.find(({ active }) => active) ?? parts.findLast(({ example }) => example))?.example,
   });
-  const rest = byName.slice(MOST_SHARES).flatMap(([, parts]) => parts);
-  const named = byName.slice(0, MOST_SHARES).map(([workload, parts]) => merged(workload, parts));
-  return rest.length > 0 ? [...named, merged("", rest)] : named;
+  const all = byName.map(([workload, parts]) => merged(workload, parts));
+  const rest = withoutRoom(all);
+  if (rest.size === 0) return all;
+  const isNameless = (share: Share): boolean => !share.workload || rest.has(share);
+  return [merged("", all.filter(isNameless)), ...all.filter((share) => !isNameless(share))];
+}
+
+/** Finds the share that stands for a workload, which is the nameless one if its own had no room. */
+export function shareNameIn(shares: readonly Share[]): (workload: string | undefined) => string | undefined {
+  if (shares.length < ALWAYS_NAMED) return (workload) => workload;
+  const named = new Set(shares.map(({ workload }) => workload));
+  return (workload) => (named.has(workload) ? workload : undefined);
 }
 
 /** A Job that fails at each run is one thing that fails, however many runs and pods it leaves behind. */

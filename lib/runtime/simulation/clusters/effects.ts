@@ -1,6 +1,4 @@
 import type { Row, RowKey } from "../../../core/table/table.ts";
-import { partitionOf } from "../../../core/work/partition.ts";
-import { notify } from "../../../core/work/reconcile.ts";
 import type { Finding } from "../../../diagnosis/finding.ts";
 import { writeSignals } from "../../../diagnosis/ingest/store-signals.ts";
 import type { IngestPorts } from "../../../diagnosis/ports.ts";
@@ -26,9 +24,6 @@ export async function takeEffects(
     else if (effect.type === "delete") await ports.table.delete(effect.key);
     else if (effect.type === "pull") await storePull(ports, cluster, effect.id, effect.signal);
     else if (effect.type === "signals") await writeSignals(ports, cluster, effect.signals);
-    else {
-      await fleetIncidents(ports).storeMember(effect.finding);
-      if (effect.isNews) await notify(ports, partitionOf("incident", effect.finding.fingerprint));
-    }
+    else await fleetIncidents(ports).storeMember(effect.finding, effect.isNews);
   }
 }
