@@ -14,12 +14,14 @@ import { readIncident } from "../../lib/incidents/read-incident.ts";
 import { incidentIndex, incidentStore } from "../../lib/incidents/rows.ts";
 import { worstInFront, worstListedFirst } from "../../lib/notify/policy/rollups.ts";
 import { holdRows } from "../../lib/notify/routing-rows.ts";
+import { runsOf } from "../../lib/runbooks/runs-of.ts";
 import { readStatus } from "../../lib/runtime/interact/status.ts";
 import { wakeDue } from "../../lib/runtime/sweep.ts";
 import { outage } from "../support/daily-life.ts";
-import { missingSecret, started } from "../support/happenings.ts";
+import { missingAccount, missingSecret, started } from "../support/happenings.ts";
 import { usesIn } from "../support/large-fleet/limits.ts";
 import { largeFleetStory } from "../support/large-fleet/story.ts";
+import { CATALOG_RULE, catalogPod } from "../support/runbooks.ts";
 import { START, timeline } from "../support/timeline.ts";
 
 const upTo = (count: number) => Array.from({ length: count }, (_, n) => n);
@@ -140,6 +142,26 @@ test("a sweep stops raising silences when its time is up, and the next ones rais
   for (const _ of upTo(3)) await checkFeeds({ ...slow, sendEvent: async () => undefined });
   expect(await silent.count()).toBe(100);
 });
+
+test("one look records a thousand runs, and the next records the rest", async () => {
+  const inner = memoryTable();
+  let looks = 0;
+  async function lease(partition: string, ...rest) {
+    if (!partition.startsWith("runs#")) return inner.lease(partition, ...rest);
+    const taken = looks > 0 ? await inner.lease(partition, ...rest) : undefined;
+    if (taken) looks--;
+    return taken;
+  }
+  const story = timeline({ runbooks: [CATALOG_RULE] }, { table: { ...inner, lease } });
+  story.at("0m", ...upTo(1030).map((n) => missingAccount(catalogPod(`edge-${n}`), "partners")));
+  await story.until("4m");
+  looks = 1;
+  await story.until("5m");
+  expect(await runsOf(inner)).toHaveLength(1000);
+  looks = 1;
+  await story.until("11m");
+  expect(await runsOf(inner)).toHaveLength(1030);
+}, 60_000);
 
 test("the history of a fleet-wide incident that four teams were told of is one item, and reads as it was", async () => {
   const table = memoryTable();

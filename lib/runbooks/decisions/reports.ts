@@ -6,13 +6,16 @@ import type { Run, RunStanding } from "../run.ts";
 /** Runs of one runbook that came to the same standing, as one paragraph of a thread reply. */
 export type RunReport = RunStanding & { runbook: string; action: string; runs: Run[] };
 
-export const isVisible = ({ cluster, workload, object }: Run, members: readonly Member[]): boolean =>
-  members.some(
-    (member) =>
-      member.cluster === cluster &&
-      (member.shares.some((share) => share.workload === workload) ||
-        member.targets.some((target) => objectId(target.object) === objectId(object))),
-  );
+/** Tells which runs are on these members. */
+export function visibleIn(members: readonly Member[]): (run: Run) => boolean {
+  const byCluster = groupBy(members, ({ cluster }) => cluster);
+  return ({ cluster, workload, object }) =>
+    (byCluster.get(cluster) ?? []).some(
+      ({ shares, targets }) =>
+        shares.some((share) => share.workload === workload) ||
+        targets.some((target) => objectId(target.object) === objectId(object)),
+    );
+}
 
 /** Set for a report that a thread hears once, however many targets it later holds for. */
 export function mentionKey({ runbook, outcome, reason, runs }: RunReport): string | undefined {

@@ -16,16 +16,22 @@ import { start } from "./start.ts";
 import { readTurns } from "./turns.ts";
 
 const WOULD_START: RunStanding = { outcome: "dry-run", reason: "would-start" };
+/** In one look, which must end within a worker's time. The others are recorded at the next, and no start waits for that. */
+const MOST_RECORDED = 1000;
+
+type RunNotes = Pick<Run, "approvedBy" | "detail">;
+
+const isOnRecord = (known: Run | undefined, standing: RunStanding, { approvedBy, detail }: RunNotes): boolean =>
+  standsAs(known, standing) && known?.approvedBy === approvedBy && known?.detail === detail;
 
 /** Records where a run that has not started stands. */
 export async function stand(
   job: RunbookJob,
   subject: RunSubject,
   standing: RunStanding,
-  { approvedBy, detail }: Pick<Run, "approvedBy" | "detail">,
+  { approvedBy, detail }: RunNotes,
 ): Promise<void> {
-  const known = job.runs.get(runKey(subject));
-  if (standsAs(known, standing) && known?.approvedBy === approvedBy && known?.detail === detail) return;
+  if (isOnRecord(job.runs.get(runKey(subject)), standing, { approvedBy, detail })) return;
   await writeUnstarted(job, { ...subject, approvedBy, detail }, standing, job.ports.now());
 }
 
@@ -63,8 +69,8 @@ function triesOf({ runs }: RunbookJob, candidates: RunCandidate[], { resumedAt }
       const reservation = { ...candidate.reservation, run: entryId(subject.id) };
       return [{ candidate: { ...candidate, subject, reservation }, last }];
     }
-    const isOnRecord = last.incident === candidate.subject.incident || retryAfter(last) === "wait";
-    return isOnRecord ? [] : [{ candidate, last, spent: true }];
+    const isKnown = last.incident === candidate.subject.incident || retryAfter(last) === "wait";
+    return isKnown ? [] : [{ candidate, last, spent: true }];
   });
   return tries.sort((a, b) => Number(a.last !== undefined) - Number(b.last !== undefined));
 }
@@ -102,6 +108,7 @@ export async function consider(
     let standing = standingOf(candidate, { conditions, ledger, approval, hold });
     let detail = hold?.detail;
 
+    if (standing && standings.length >= MOST_RECORDED) continue;
     // The turns are read only for a run that is about to start, or about to be offered or promised.
     const isPromise = standing?.outcome === "awaiting-approval" || standsAs(standing, WOULD_START);
     if (!standing || (isPromise && !standsAs(known, standing))) {
@@ -119,7 +126,8 @@ export async function consider(
     if (standsAs(standing, WOULD_START)) ledger = pretend(ledger, subject, now);
     // The guard that took the last try back is on record already.
     const isSaid = standing && !known && last?.incident === subject.incident && standsAs(last, standing);
-    if (standing && !isSaid) standings.push({ subject, standing, approvedBy, detail });
+    if (standing && !isSaid && !isOnRecord(known, standing, { approvedBy, detail }))
+      standings.push({ subject, standing, approvedBy, detail });
   }
   await concurrently(standings, ({ subject, standing, ...notes }) => stand(job, subject, standing, notes));
 }

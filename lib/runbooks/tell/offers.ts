@@ -8,7 +8,7 @@ import type { RunbooksConfig } from "../config/schema.ts";
 import { candidatesOf } from "../decisions/candidates.ts";
 import { approvalFor, standingOf } from "../decisions/decide.ts";
 import { outranked, placeOf } from "../decisions/precedence.ts";
-import { isVisible } from "../decisions/reports.ts";
+import { visibleIn } from "../decisions/reports.ts";
 import { coversCause, definitionOf, describeAction, type Runbook, runbooksOf } from "../decisions/runbook.ts";
 import type { OfferPorts } from "../ports.ts";
 import { runbookStore, runStore } from "../rows.ts";
@@ -78,6 +78,7 @@ export async function offersFor(ports: OfferPorts, shown: ShownIncident): Promis
   const nearby = groupBy(candidates, ({ subject }) => placeOf(subject));
   const taken = new Set(runs.flatMap((run) => (run.start || (isHeld(run) && run.incident === incident) ? run.id : [])));
   const listed = new Set(candidates.map(({ subject }) => subject.id));
+  const isVisible = visibleIn(members);
   const offers: Offer[] = [];
   for (const runbook of asking.filter(({ name }) => !conditions.isPaused(name))) {
     const ledger = await readLedger(ports, runbook);
@@ -90,7 +91,7 @@ export async function offersFor(ports: OfferPorts, shown: ShownIncident): Promis
     // New tries, and objects that the members have no room to list, are known only from their runs.
     const others = runs
       .filter((run) => run.runbook === runbook.name && run.incident === incident && !listed.has(run.id))
-      .filter((run) => run.outcome === "awaiting-approval" && isVisible(run, members))
+      .filter((run) => run.outcome === "awaiting-approval" && isVisible(run))
       .filter((subject) => (approvalFor(approvals, { runbook, subject })?.until ?? 0) <= conditions.now)
       .sort((a, b) => compareText(a.id, b.id));
     const subjects = [...awaiting.map(({ subject }) => subject), ...others];

@@ -5,7 +5,7 @@ import type { Episode } from "../../incidents/episodes.ts";
 import { postOnce } from "../../notify/delivery/messages.ts";
 import type { MessageRef } from "../../notify/sinks/slack/port.ts";
 import { type ChannelView, channelView, situationOf } from "../../notify/situation.ts";
-import { isAlarming, isVisible, mentionKey, reportsOf } from "../decisions/reports.ts";
+import { isAlarming, mentionKey, reportsOf, visibleIn } from "../decisions/reports.ts";
 import { RUNS_KEPT, type RunbookJob } from "../job.ts";
 import type { ThreadProgress } from "../rows.ts";
 import type { Run } from "../run.ts";
@@ -30,7 +30,7 @@ async function tellThread(
   const through = heard.telling ?? latest;
   // What a runbook does about somebody else's fault is for them to follow up.
   const own = view.members.filter(({ handled }) => !handled);
-  const visible = runs.filter((run) => isVisible(run, own));
+  const visible = runs.filter(visibleIn(own));
   const reports = reportsOf(visible, heard, through).filter((report) => message || isAlarming(report));
   if (reports.length > 0) {
     // What the reply covers is fixed first, so that a retry is the same reply.

@@ -1,7 +1,7 @@
 import { compareText, groupBy, sortedSet } from "../../core/lists.ts";
 import type { RunbookWait } from "../../notify/notice.ts";
 import type { ShownIncident } from "../../notify/ports.ts";
-import { isVisible } from "../decisions/reports.ts";
+import { visibleIn } from "../decisions/reports.ts";
 import type { OfferPorts } from "../ports.ts";
 import { runStore } from "../rows.ts";
 import { isKeptWaiting, type Run, type RunReason } from "../run.ts";
@@ -27,8 +27,9 @@ export async function waitsOn({ table, config }: OfferPorts, shown: ShownInciden
   const { members, asking } = approvable(config, shown);
   if (asking.length === 0) return undefined;
 
+  const isVisible = visibleIn(members);
   const runs = (await runStore(table, fingerprint).runs.all()).filter(
-    (run) => run.incident === delivery.incident && isVisible(run, members),
+    (run) => run.incident === delivery.incident && isVisible(run),
   );
   const waits = asking.flatMap(({ name }) => {
     const own = runs.filter(({ runbook }) => runbook === name);
