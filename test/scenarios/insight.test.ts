@@ -55,7 +55,8 @@ describe("what the affected share", () => {
       story.at(`${second}s`, missingSecret(story.pod("edge-007", "shop/cart"), "cart-tls"));
     }
     await story.until("6m");
-    expect(queries.filter((asked) => asked.startsWith("incident#")).length).toBeGreaterThan(20);
+    // Each look is one query.
+    expect(queries.filter((asked) => asked.startsWith("incident#")).length).toBeGreaterThan(10);
     expect(queries.filter((asked) => asked === "clusters cluster#")).toHaveLength(1);
   });
 

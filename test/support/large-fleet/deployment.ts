@@ -192,13 +192,13 @@ export function countedDeployment(config: Config, start: number) {
     ),
   );
 
-  async function sweepEachMinute(): Promise<void> {
+  async function every(period: number, action: () => unknown): Promise<void> {
     for (;;) {
-      await wait(minutes(1));
-      invoke("sweep", "sweep", (ports) => sweep(ports)).catch((error) => (failure ??= error));
+      await wait(period);
+      action();
     }
   }
-  void sweepEachMinute();
+  void every(minutes(1), () => invoke("sweep", "sweep", (ports) => sweep(ports)).catch((error) => (failure ??= error)));
 
   async function runWhile(goesOn: () => boolean): Promise<void> {
     await clock.runWhile(() => !failure && goesOn());
@@ -213,6 +213,7 @@ export function countedDeployment(config: Config, start: number) {
     schedule(messages: QueueMessage[]): void {
       for (const message of messages) void wait(message.sentAt - now()).then(() => send(message));
     },
+    every: (period: number, action: () => unknown): void => void every(period, action),
     runUntil: (time: number) => runWhile(() => now() < time),
     /** Does something with a new worker's ports, while all else goes on. */
     async ask<T>(kind: string, action: (ports) => Promise<T>): Promise<T> {

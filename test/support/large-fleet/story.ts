@@ -18,7 +18,7 @@ const CONFIG = {
   pagers: [{ name: "on-call", type: "pagerduty" }],
   routes: [{ channel: "#fleet-alerts", pager: "on-call" }],
   // The story starts at 08:00.
-  digest: { enabled: true, at: "08:54", timeZone: "UTC" },
+  digest: { enabled: true, at: "08:56", timeZone: "UTC" },
   runbooks: [
     { ...CATALOG_RULE, mode: "approve", match: { ...CATALOG_RULE.match, cluster: "prod-*" } },
     { ...CATALOG_RULE, name: "on-trial", match: { ...CATALOG_RULE.match, cluster: "edge-*" } },
@@ -56,16 +56,13 @@ export async function largeFleetStory(size: number, onPhase: (name: string, coun
   const happenings = script();
   /** Each cluster has its own place in a span. */
   const turnOf = (n: number, span: number): number => Math.floor((n / size) * span);
-  let beatsFrom = START;
+  const runUntil = (minute: number): Promise<void> => fleet.runUntil(START + minutes(minute));
+  let isSilent = false;
+  const beat = (from: number): void =>
+    fleet.schedule(names.map((name, n) => heartbeatOf(name, n, from + turnOf(n, BETWEEN_HEARTBEATS))));
+  beat(START);
+  fleet.every(BETWEEN_HEARTBEATS, () => isSilent || beat(fleet.now()));
 
-  async function runUntil(minute: number, isSilent = false): Promise<void> {
-    for (; beatsFrom < START + minutes(minute); beatsFrom += BETWEEN_HEARTBEATS) {
-      await fleet.runUntil(beatsFrom);
-      if (isSilent) continue;
-      fleet.schedule(names.map((name, n) => heartbeatOf(name, n, beatsFrom + turnOf(n, BETWEEN_HEARTBEATS))));
-    }
-    await fleet.runUntil(START + minutes(minute));
-  }
   function withinAMinute(minute: number, what): void {
     const signed = happenings.sent({ signed: true });
     for (const [n, name] of names.entries())
@@ -101,19 +98,21 @@ export async function largeFleetStory(size: number, onPhase: (name: string, coun
   withinAMinute(14, (pod) => [readyFor(pod, 0)]);
   await runUntil(22);
   phase("all recover");
-  await runUntil(36, true);
+  isSilent = true;
+  await runUntil(36);
+  isSilent = false;
   phase("all go silent");
   const whileSilent = await incidents();
-  await runUntil(48);
+  await runUntil(50);
   phase("all return");
   const atEnd = await incidents();
 
-  withinAMinute(48, ({ cluster }) => [missingSecret(happenings.pod(cluster, `shop/cart`), `tls-${cluster}`)]);
-  await runUntil(54);
+  withinAMinute(50, ({ cluster }) => [missingSecret(happenings.pod(cluster, `shop/cart`), `tls-${cluster}`)]);
+  await runUntil(56);
   phase("each has a fault of its own");
   const scattered = await typed("status");
   await incidents();
-  await runUntil(56);
+  await runUntil(58);
   phase("people ask about those, and the digest is due");
   return {
     fault,
