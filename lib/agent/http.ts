@@ -7,14 +7,14 @@ import { ZodError } from "zod";
 
 export class HttpError extends Error {
   override name = "HttpError";
-  readonly status: number;
-  /** How long the server asked us to wait. */
-  readonly retryAfter: number;
 
-  constructor(status: number, detail: string, retryAfter = 0) {
+  constructor(
+    readonly status: number,
+    detail: string,
+    /** How long the server asked us to wait. */
+    readonly retryAfter = 0,
+  ) {
     super(`${status} ${http.STATUS_CODES[status] ?? "error"}${detail && `: ${detail}`}`);
-    this.status = status;
-    this.retryAfter = retryAfter;
   }
 }
 

@@ -1,3 +1,4 @@
+import { jsonIn } from "../core/json.ts";
 import { LIMITS, MIB, TOO_DEEP } from "./limits.ts";
 
 interface Span {
@@ -30,14 +31,7 @@ function isTooDense(text: string): boolean {
   return marks > text.length / 4;
 }
 
-export function parseJson(text: string): unknown {
-  if (isTooDense(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (text: string): unknown => (isTooDense(text) ? undefined : jsonIn(text));
 
 /** Splits text into the JSON values that start its lines, on one line or many, and the single lines between them. */
 export function* jsonPieces(text: string, firstLine = 1): Generator<Piece> {

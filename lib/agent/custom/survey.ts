@@ -157,13 +157,8 @@ export function createSurvey(ports: SurveyPorts): Survey {
     async round() {
       rounds++;
       // The feeds of the built-in kinds report an API server that cannot be reached.
-      if (
-        !(await discover().then(
-          () => true,
-          () => false,
-        ))
-      )
-        return;
+      const hasFailed = await discover().catch(() => true);
+      if (hasFailed) return;
       for (const one of all.values()) review(one);
       const due = [...all.values()].filter(({ running, dueRound }) => !running && dueRound <= rounds);
       const inTurn = due.sort((a, b) => a.dueRound - b.dueRound);

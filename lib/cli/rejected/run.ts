@@ -13,6 +13,7 @@ import { bodyOf, dropRejected, listRejected, type Rejected, type Resender, resen
 import { MASTER_SECRET, parseSecrets } from "../../intake/trust/master-secret.ts";
 import { generationOfSignature, signMessage } from "../../intake/trust/signature.ts";
 import { deriveToken, isClusterName } from "../../intake/trust/token.ts";
+import { attributesOf } from "../../runtime/aws/send-batches.ts";
 import { type Connection, connect } from "../shared/connect.ts";
 import { table } from "../shared/layout.ts";
 import type { StackOptions } from "../shared/options.ts";
@@ -89,14 +90,11 @@ export async function show(id: string, options: RejectedOptions): Promise<void> 
 /** With the attributes that it came with, even those that were its fault, so that it is judged as it was then. */
 function enqueue({ sqs, queueUrl }: Connection, message: Parameters<Resender["enqueue"]>[0]): Promise<unknown> {
   const { body, cluster, signature } = message;
-  const attributes = Object.entries({ cluster, signature }).flatMap(([name, StringValue]) =>
-    StringValue ? [[name, { DataType: "String", StringValue }]] : [],
-  );
   return sqs.send(
     new SendMessageCommand({
       QueueUrl: queueUrl,
       MessageBody: body,
-      MessageAttributes: Object.fromEntries(attributes),
+      MessageAttributes: attributesOf({ cluster, signature }),
       MessageGroupId: cluster && isClusterName(cluster) ? cluster : undefined,
     }),
   );

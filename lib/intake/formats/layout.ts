@@ -1,3 +1,4 @@
+import { capitalised } from "../../core/text/words.ts";
 import { type Fields, isFields } from "../fields.ts";
 import type { Format } from "./format.ts";
 
@@ -54,8 +55,6 @@ export const layout: Format = {
     collector.inner(event, origin);
   },
 };
-
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 function fieldReader(record: Fields): (field: keyof typeof KEYS) => string | undefined {
   const values = new Map<string, string>();

@@ -13,6 +13,7 @@ import { annotationsAt, historyOf, isCurrent, templateOf } from "./cluster/revis
 import { confirmRolloutSpared, rolloutSchema } from "./cluster/rollouts.ts";
 import { isStamped, stampedReplacement } from "./cluster/stamps.ts";
 import { evictionOf, evictPod } from "./evict-pod.ts";
+import { restartRollout } from "./restart-rollout.ts";
 import { forEach, type InClusterSpec } from "./spec.ts";
 
 const WORKLOADS = ["Deployment", "StatefulSet", "DaemonSet"];
@@ -47,15 +48,11 @@ export const rollback: InClusterSpec<typeof settings> = {
   runsIn: "cluster",
   settings,
   describe: (_, count, aim) => `roll back ${aim?.words ?? "to a healthy revision"}${forEach(count)}`,
-  kinds: ["Pod", "ReplicaSet", ...WORKLOADS],
+  kinds: restartRollout.kinds,
   wholeWorkload: true,
   // One release reaches a whole fleet, and its approval names the two revisions, so it may go further and last longer.
   whenApproved: { perHour: 100, approvalLasts: "6h" },
-  rbac: [
-    ["apps", ["deployments", "statefulsets", "daemonsets"], "patch"],
-    ["policy", ["poddisruptionbudgets"], "list"],
-    ...evictPod.rbac,
-  ],
+  rbac: [...restartRollout.rbac, ...evictPod.rbac],
 
   aim({ workload }, { changes, releases }) {
     if (!workload) return { refusal: "wrong-kind" };
@@ -90,7 +87,7 @@ export const rollback: InClusterSpec<typeof settings> = {
     await confirmAccount(cluster, { ...workload, raw: { spec: { template } } });
     await confirmRolloutSpared(cluster, workload);
 
-    const request = stampedReplacement(workload, action, { template, annotations: annotationsAt(workload, healthy) });
+    const request = stampedReplacement(workload, action, template, annotationsAt(workload, healthy));
     if (!waitsForPods(workload)) return request;
     const followUp = async () => (await blockingPods(cluster, workload, aim.from))?.map((pod) => evictionOf(pod));
     return { ...request, followUp };

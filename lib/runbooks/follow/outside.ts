@@ -1,11 +1,10 @@
 import { hours, minutes, seconds } from "../../core/time.ts";
 import type { OutsideAction } from "../actions/index.ts";
 import { specOf } from "../actions/index.ts";
-import type { CallResult } from "../actions/outside/results.ts";
+import type { CallResult, Execution } from "../actions/outside/results.ts";
 import { fieldsOf } from "../decisions/fields.ts";
 import type { Started } from "../decisions/verify.ts";
 import { advance, type RunbookJob } from "../job.ts";
-import type { Runner } from "../ports.ts";
 import type { CancelCheck, RunStep } from "../run.ts";
 import { effectUnknown, refusedFor } from "../run.ts";
 
@@ -26,21 +25,12 @@ function stepAfter(result: CallResult, action: OutsideAction, calls: number, now
   return { standing: { outcome: "failed", reason: "target-refused" }, detail };
 }
 
-async function poll(
-  { ports }: RunbookJob,
-  runner: Runner,
-  action: OutsideAction,
-  { start }: Started,
-  execution: string,
-): Promise<RunStep | undefined> {
-  const status = await runner.status(action, execution);
-  const now = ports.now();
+function stepAt(status: Execution, { start }: Started, now: number): RunStep | undefined {
   if (status.state === "failed")
     return { standing: { outcome: "failed", reason: "execution-failed" }, detail: status.detail };
   if (status.state === "succeeded") return { start: { doneAt: now } };
-  return now < start.at + LONGEST_EXECUTION
-    ? undefined
-    : effectUnknown(`${execution} was not seen to end within an hour`);
+  const isOverdue = now >= start.at + LONGEST_EXECUTION;
+  return isOverdue ? effectUnknown(`${start.execution} was not seen to end within an hour`) : undefined;
 }
 
 async function whyNotCall(
@@ -67,7 +57,7 @@ export async function callOutside(
   const { execution, calls = 0, calledAt } = run.start;
   if (!runner) throw new Error(`this worker cannot call a target of type ${action.type}`);
   if (now() + TIME_FOR_A_CALL > deadline()) return undefined;
-  if (execution) return poll(job, runner, action, run, execution);
+  if (execution) return stepAt(await runner.status(action, execution), run, now());
   if (calledAt !== undefined && now() < calledAt + BETWEEN_CALLS) return undefined;
   const ending = await whyNotCall(job, action, run, checkCancelled);
   if (ending) return ending;

@@ -37,7 +37,11 @@ function* batchesOf(messages: Outgoing[]): Generator<Outgoing[]> {
   if (batch.length > 0) yield batch;
 }
 
-const text = (StringValue: string): MessageAttributeValue => ({ DataType: "String", StringValue });
+/** A message's attributes, without those that it lacks. */
+export function attributesOf(given: Pick<Outgoing, "cluster" | "signature">): Record<string, MessageAttributeValue> {
+  const entries = Object.entries(given).filter(([, value]) => value);
+  return Object.fromEntries(entries.map(([name, StringValue]) => [name, { DataType: "String", StringValue }]));
+}
 
 /** SQS answers 200 even when it refused some entries, and the SDK does not resend those. */
 async function sendBatch(client: SQSClient, QueueUrl: string, batch: Outgoing[]): Promise<void> {
@@ -46,9 +50,7 @@ async function sendBatch(client: SQSClient, QueueUrl: string, batch: Outgoing[])
     MessageBody: body,
     DelaySeconds: delaySeconds,
     MessageGroupId: cluster,
-    MessageAttributes: cluster
-      ? { cluster: text(cluster), ...(signature && { signature: text(signature) }) }
-      : undefined,
+    MessageAttributes: cluster ? attributesOf({ cluster, signature }) : undefined,
   }));
   for (let attempt = 1; ; attempt++) {
     const { Failed = [] } = await client.send(new SendMessageBatchCommand({ QueueUrl, Entries }));

@@ -1,5 +1,5 @@
 import { groupBy, minOf } from "../../core/lists.ts";
-import { type Log, SWEEP_PERIOD, type SweepPorts, type WakeUp } from "../../core/ports.ts";
+import { NO_LOG, SWEEP_PERIOD, type SweepPorts, type WakeUp } from "../../core/ports.ts";
 import { memoryTable } from "../../core/table/memory.ts";
 import { minutes } from "../../core/time.ts";
 import { partitionOf } from "../../core/work/partition.ts";
@@ -47,9 +47,6 @@ export function obligingSlack(now: () => number): Slack {
   };
 }
 
-const ignore = (): void => undefined;
-export const SILENT_LOG: Log = { info: ignore, warn: ignore, error: ignore };
-
 export const wholeSecond = (time: number): number => Math.ceil(time / 1000) * 1000;
 
 export function simulation(
@@ -85,7 +82,7 @@ export function simulation(
     now,
     deadline: () => time + minutes(1),
     token: () => String(++tokens),
-    log: SILENT_LOG,
+    log: NO_LOG,
     ...overrides,
     pager: paged.pager,
   };

@@ -1,4 +1,5 @@
 // A log's lines as plain sentences with a level, whatever format the logger wrote them in.
+import { jsonIn } from "../../../core/json.ts";
 import { endOfLog } from "../../../core/text/log-lines.ts";
 
 export type Level = "fatal" | "error" | "warning" | "info";
@@ -49,13 +50,8 @@ function wordsIn(value: unknown, depth = 0): string[] {
     .flatMap(([, inner]) => wordsIn(inner, depth + 1));
 }
 
-function recordIn(line: string): object | undefined {
-  try {
-    return line.startsWith('{"') ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const recordIn = (line: string): object | undefined =>
+  line.startsWith('{"') ? (jsonIn(line) as object | undefined) : undefined;
 
 const unquoted = (text: string): string => text.slice(0, 2000).replace(/\\{1,7}"/g, '"');
 

@@ -1,4 +1,5 @@
-import { isMap, part, type ResourceVerdict, word } from "./verdict.ts";
+import { isFields } from "../../../intake/fields.ts";
+import { part, type ResourceVerdict, word } from "./verdict.ts";
 import { namesFailure, namesLack, namesRest, namesWork, spaced } from "./words.ts";
 
 /** `phase`, `state`, `status` and `health`, alone or after a word for the whole object. */
@@ -52,7 +53,7 @@ const NESTED = /^(statuses|lastOperation|ceph)$/;
 /** What each field of a status that names a state says, down to such as `status.health.status`. */
 export function judgePhases(status: Record<string, unknown>, path = "status"): ResourceVerdict[] {
   return Object.entries(status).flatMap(([key, value]): ResourceVerdict[] => {
-    if (isMap(value)) {
+    if (isFields(value)) {
       const holdsOne =
         path === "status" ? STATE_FIELD.test(spaced(key)) || NESTED.test(key) : path === "status.statuses";
       return holdsOne ? judgePhases(value, `${path}.${key}`) : [];
@@ -86,7 +87,7 @@ export function judgeMembers(status: Record<string, unknown>): ResourceVerdict |
     if (!Array.isArray(members) || RECORDS.test(spaced(key))) continue;
     for (const [index, member] of members.entries()) {
       const [field, value] =
-        Object.entries(isMap(member) ? member : {}).find(
+        Object.entries(isFields(member) ? member : {}).find(
           ([name, value]) => MEMBER_FIELD.test(name) && typeof value === "string" && MEMBER_FAILED.test(spaced(value)),
         ) ?? [];
       if (!field) continue;
@@ -106,7 +107,7 @@ const ERROR_FIELDS = [
 export function judgeErrorText(status: Record<string, unknown>): ResourceVerdict | undefined {
   for (const key of ERROR_FIELDS) {
     const [value] = [status[key]].flat();
-    const message = isMap(value) ? value.message : value;
+    const message = isFields(value) ? value.message : value;
     if (typeof message !== "string" || !message.trim()) continue;
     if (key !== "message" || /^(failed|error|unable)\b/i.test(message)) {
       return { health: "failed", says: `status.${key} holds an error`, message };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isFields } from "../../../intake/fields.ts";
 import type { ResourceHealth } from "../../../intake/observation.ts";
 
 /** What a custom resource's status comes to, and the words of the field that says so. */
@@ -28,13 +29,10 @@ export const word = z
   .catch(undefined);
 
 export const part = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> =>
-  z.preprocess((value) => (isMap(value) ? value : {}), z.object(shape));
+  z.preprocess((value) => (isFields(value) ? value : {}), z.object(shape));
 
 export const many = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (Array.isArray(value) ? value : []), z.array(item));
-
-export const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const anyMap = z.record(z.string(), z.unknown()).catch({});
 

@@ -74,11 +74,7 @@ export function createSlack(options: SlackOptions): Slack {
     return channelIds.get(name);
   }
 
-  async function search(
-    where: Destination,
-    intent: string,
-    since: number,
-  ): Promise<SlackResult<MessageRef | undefined>> {
+  const search: Slack["find"] = async (where, intent, since) => {
     const channel = await idOf(where.channel);
     if (!channel) return { ok: false, kind: "refused", error: "channel_not_found" };
     const oldest = (Math.max(0, since - CLOCK_ALLOWANCE) / 1000).toFixed(6);
@@ -99,7 +95,7 @@ export function createSlack(options: SlackOptions): Slack {
       if (found?.ts) return { ok: true, value: { channel, ts: found.ts } };
     }
     return { ok: true, value: undefined };
-  }
+  };
 
   /** Slack promises to find only a public channel by its name. A private one takes its id. */
   async function postByName(name: string, postIn: PostIn): Promise<SlackResult<MessageRef>> {
@@ -143,17 +139,10 @@ function readFailure(error: unknown): SinkFailure {
   return failure.kind === "unknown" ? { ...failure, kind: "retry" } : failure;
 }
 
-interface MessageFields {
-  text: string;
-  blocks: Block[];
-  parse: "none";
-  metadata: { event_type: string; event_payload: Record<string, string> };
-}
-
-const content = ({ text, blocks }: SlackMessage, { incident, intent }: MessageTag): MessageFields => ({
+const content = ({ text, blocks }: SlackMessage, { incident, intent }: MessageTag) => ({
   text,
   blocks: blocks as Block[],
-  parse: "none",
+  parse: "none" as const,
   metadata: { event_type: EVENT_TYPE, event_payload: { incident, intent } },
 });
 

@@ -37,21 +37,16 @@ export function createJournal(now: () => number) {
 
 /** The same Slack, with a log of the calls that it accepted. */
 export function recording(slack: Slack, now: () => number): { slack: Slack; entries(): SlackEntry[] } {
-  const journal = createJournal(now);
-  return {
-    entries: journal.entries,
-    slack: {
-      async post(to, message, tag) {
-        const result = await slack.post(to, message, tag);
-        if (result.ok) journal.posted(to, result.value, message, tag.incident);
-        return result;
-      },
-      async edit(ref, message, tag) {
-        const result = await slack.edit(ref, message, tag);
-        if (result.ok) journal.edited(ref, message, tag.incident);
-        return result;
-      },
-      find: (where, intent, since) => slack.find(where, intent, since),
-    },
+  const { posted, edited, entries } = createJournal(now);
+  const post: Slack["post"] = async (to, message, tag) => {
+    const result = await slack.post(to, message, tag);
+    if (result.ok) posted(to, result.value, message, tag.incident);
+    return result;
   };
+  const edit: Slack["edit"] = async (ref, message, tag) => {
+    const result = await slack.edit(ref, message, tag);
+    if (result.ok) edited(ref, message, tag.incident);
+    return result;
+  };
+  return { entries, slack: { ...slack, post, edit } };
 }

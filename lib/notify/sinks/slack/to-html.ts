@@ -4,11 +4,7 @@ import type { Control, Inline, Style } from "./blocks.ts";
 import type { SlackMessage } from "./port.ts";
 import { labelOf, readBlocks, type ShownParagraph } from "./read-blocks.ts";
 
-const STYLE_TAGS: [keyof Style, string][] = [
-  ["code", "code"],
-  ["bold", "strong"],
-  ["italic", "em"],
-];
+const STYLE_TAGS = Object.entries({ code: "code", bold: "strong", italic: "em" }) as [keyof Style, string][];
 
 const WRAPPERS: Record<ShownParagraph["kind"], (html: string) => string> = {
   prose: (html) => `<p>${html}</p>`,

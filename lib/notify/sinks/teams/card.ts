@@ -85,9 +85,6 @@ export function cardFor(call: PageCall): string {
   if (incident && isTrigger(event))
     return fitted(heading, colorOf(incident.severity), [...news, ...accountOf(incident, MOST_NAMES)]);
   const reach = incident ? reachOf(incident, MOST_NAMES) : [];
-  return fitted(heading, event === "resolved" ? "Good" : "Default", [
-    ...news,
-    ...reach,
-    { text: `Incident ${incidentId}` },
-  ]);
+  const color = event === "resolved" ? "Good" : "Default";
+  return fitted(heading, color, [...news, ...reach, { text: `Incident ${incidentId}` }]);
 }

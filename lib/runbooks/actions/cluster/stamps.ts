@@ -21,11 +21,7 @@ export function stampedPatch(object: Live, action: Action, spec: object): Object
 }
 
 /** Likewise, but it replaces these whole, where a merge would keep what they lack. */
-export function stampedReplacement(
-  object: Live,
-  action: Action,
-  { template, annotations }: { template: object; annotations: object },
-): ObjectRequest {
+export function stampedReplacement(object: Live, action: Action, template: object, annotations: object): ObjectRequest {
   const body = [
     // A stale version that is written gives a conflict, which is checked again. One that is tested gives only a 422.
     { op: "replace", path: "/metadata/resourceVersion", value: object.resourceVersion },

@@ -1,6 +1,7 @@
 import { clusterLabels } from "../../../config/labels.ts";
 import { sameAsStored } from "../../../core/json.ts";
 import type { WakeUp, WorkerPorts } from "../../../core/ports.ts";
+import { NO_LOG } from "../../../core/ports.ts";
 import { memoryTable } from "../../../core/table/memory.ts";
 import type { Table } from "../../../core/table/table.ts";
 import { minutes } from "../../../core/time.ts";
@@ -22,7 +23,6 @@ import type { Observation } from "../../../intake/observation.ts";
 import type { Config } from "../../config/schema.ts";
 import { ingestParts } from "../../ingest.ts";
 import { interestIn } from "../../interest.ts";
-import { SILENT_LOG } from "../simulation.ts";
 import type { ClusterEffect } from "./effects.ts";
 
 export interface MemorySetting {
@@ -66,7 +66,7 @@ export class MemoryCluster {
       now: () => this.time,
       deadline: () => this.time + minutes(1),
       token: () => String(++tokens),
-      log: SILENT_LOG,
+      log: NO_LOG,
     };
   }
 

@@ -13,7 +13,7 @@ import {
   type SlackBlock,
   sizeOf,
   smallPrint,
-  text,
+  textBlock,
 } from "../blocks.ts";
 import { entryControls, rolledUpButton } from "../controls.ts";
 import type { SlackMessage } from "../port.ts";
@@ -44,13 +44,12 @@ function entryBlock(entry: RollupEntry, withCommand: boolean): SlackBlock {
   const title =
     status === "open"
       ? boldTitle(entry.title)
-      : [bold(`${capitalised(status)}: `), ...phrase(entry.title, 300), text(` · was ${entry.severity}`)];
-  const extent = extentOf(entry);
+      : [bold(`${capitalised(status)}: `), phrase(entry.title, 300), ` · was ${entry.severity}`];
   const about = lines(
-    [text(`${markOf(status, entry.severity)} `), ...title],
-    joined([workloadNames(entry.workloads, entry.workloadCount, 1), extent ? [text(extent)] : []], " · "),
-    acknowledgedBy ? [text(`👀 Acknowledged by ${clip(acknowledgedBy, 60)}`)] : [],
-    hushedBy ? [text(`🔕 ${clip(hushedBy, 80)}`)] : [],
+    [`${markOf(status, entry.severity)} `, title],
+    joined([workloadNames(entry.workloads, entry.workloadCount, 1), extentOf(entry)], " · "),
+    acknowledgedBy && `👀 Acknowledged by ${clip(acknowledgedBy, 60)}`,
+    hushedBy && `🔕 ${clip(hushedBy, 80)}`,
   );
   const showsCommand = withCommand && status === "open" && command && canShow(command);
   return showsCommand ? richText(about, preformatted(command)) : richText(about);
@@ -79,7 +78,7 @@ function thoseWithRoom(entries: RollupEntry[], head: SlackMessage): SlackBlock[]
 /** One page of a channel's open entries, for whoever asked to see them all. */
 export function renderRolledUp(entries: RollupEntry[], from: number): SlackMessage {
   const heading = `Open in this channel's roll-ups: ${breakdown(entries) || "nothing"}`;
-  const head = { text: notification(heading), blocks: [richText(lines([bold(heading)]))] };
+  const head = { text: notification(heading), blocks: [textBlock(bold(heading))] };
   if (entries.length === 0) return head;
   // The list may have shrunk since the button was made.
   const start = from < entries.length ? from : 0;
@@ -105,7 +104,7 @@ export function renderRollup({ entries, postsPerHour, isReminder, isWorse }: Rol
     text: notification(
       sentence([heading, worst ? `Worst: ${titleWords(worst.title)}` : "", worst && isWorse ? extentOf(worst) : ""]),
     ),
-    blocks: [richText(lines([bold(heading)])), smallPrint(reason)],
+    blocks: [textBlock(bold(heading)), smallPrint(reason)],
   };
 
   const shown = thoseWithRoom(entries, message);
