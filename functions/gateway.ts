@@ -1,26 +1,21 @@
-import { randomUUID } from "node:crypto";
 import type { APIGatewayProxyEventV2, Context } from "aws-lambda";
 import { type HttpResponse, httpRequest } from "../lib/core/aws/http.ts";
-import { KINDS } from "../lib/diagnosis/kinds/index.ts";
+import { seconds } from "../lib/core/time.ts";
+import { within } from "../lib/core/within.ts";
 import { createGateway } from "../lib/intake/gateway/gateway.ts";
-import { handOut } from "../lib/runbooks/follow/action-queue.ts";
 import { awsConfig } from "../lib/runtime/aws/config.ts";
 import { awsMeter } from "../lib/runtime/aws/metrics.ts";
-import { awsLog, awsTable, eventsSender, logger } from "../lib/runtime/aws/ports.ts";
+import { awsPorts, eventsSender, logger } from "../lib/runtime/aws/ports.ts";
 import { awsVerifier } from "../lib/runtime/aws/verifier.ts";
+import { gatewayParts } from "../lib/runtime/gateway.ts";
 
-const ports = { table: awsTable(), now: Date.now, token: randomUUID };
-const { authenticate } = awsVerifier(ports.table);
-const enqueue = eventsSender();
-const config = awsConfig(ports.table);
+const base = awsPorts();
 const gateway = createGateway({
-  kinds: KINDS,
-  authenticate,
-  enqueue,
-  handOut: (heartbeat) => handOut(ports, heartbeat),
-  causes: async () => (await config()).causes,
-  now: Date.now,
-  log: awsLog,
+  ...base,
+  ...gatewayParts(base, awsConfig(base.table)),
+  authenticate: awsVerifier(base.table).authenticate,
+  enqueue: eventsSender(),
+  inTime: (step) => within(seconds(2), step),
 });
 const metered = awsMeter();
 

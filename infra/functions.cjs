@@ -36,6 +36,8 @@ const targets = (secretsPath) => ({
   pushRows: arnOf("Table"),
   pauseRows: arnOf("Table"),
   actionRows: arnOf("Table"),
+  clusterRows: arnOf("Table"),
+  fleetRows: arnOf("Table"),
   dueIndex: join(arnOf("Table"), "/index/due"),
   ...Object.fromEntries(Object.keys(settings.queues).map((name) => [`${name}Queue`, arnOf(queueId(name))])),
   slackToken: parameterArn(slackToken(secretsPath)),
@@ -52,6 +54,12 @@ const CONDITIONS = {
   pushRows: { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": ["pushes"] } },
   pauseRows: { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": ["pauses"] } },
   actionRows: { "ForAllValues:StringLike": { "dynamodb:LeadingKeys": ["actions#*"] } },
+  clusterRows: { "ForAllValues:StringLike": { "dynamodb:LeadingKeys": ["cluster#*"] } },
+  fleetRows: {
+    "ForAllValues:StringLike": {
+      "dynamodb:LeadingKeys": ["clusters", "feeds", "census", "images#*", "workload#*", "backlog#*"],
+    },
+  },
 };
 
 function pick(known, name) {
@@ -121,3 +129,4 @@ async function forEachFunction({ resolveConfigurationProperty }, keyOf, make) {
 
 exports.functions = (osls) => forEachFunction(osls, (name) => name, definition);
 exports.resources = async (osls) => ({ Resources: await forEachFunction(osls, roleId, role) });
+exports.CONDITIONS = CONDITIONS;

@@ -3,6 +3,7 @@ import { rowKind } from "../core/table/row-kind.ts";
 
 export const FORMAT_1 = {
   generations: rowKind<GenerationsV1>("trust", "generations#"),
+  backlog: rowKind<boolean>("backlog#", "queued#"),
   rejected: rowKind<RejectedRecordV1>("rejected", "part#"),
   rejectedBody: rowKind<string>("rejected", "body#"),
 };

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { clientFor } from "../../lib/core/aws/queue-client.ts";
+import { clusterStore } from "../../lib/diagnosis/rows.ts";
 import { MIB } from "../../lib/intake/limits.ts";
 import { signMessage } from "../../lib/intake/trust/signature.ts";
 import { sendAll } from "../../lib/runtime/aws/send-batches.ts";
@@ -60,14 +61,25 @@ async function ownStack(adjust) {
 }
 
 // The local roles tell actions apart but not rows, so the table is denied as a whole.
-test.each(["eventsQueue", "masterSecret", "trustRows pushRows actionRows"])(
-  "the gateway answers 503 when denied %s",
-  async (targets) => {
-    const stack = await ownStack(({ allow }) => targets.split(" ").map((target) => delete allow[target]));
-    expect(await post(stack.gatewayUrl, await tokenOf("east"), eventNow())).toMatchObject({ status: 503 });
-    expect(await stack.sqs.depth("events")).toBe(0);
-  },
-);
+test.each([
+  "eventsQueue actionRows clusterRows fleetRows",
+  "masterSecret",
+  "trustRows pushRows actionRows clusterRows fleetRows",
+])("the gateway answers 503 when denied %s", async (targets) => {
+  const stack = await ownStack(({ allow }) => targets.split(" ").map((target) => delete allow[target]));
+  expect(await post(stack.gatewayUrl, await tokenOf("east"), eventNow())).toMatchObject({ status: 503 });
+  expect(await stack.sqs.depth("events")).toBe(0);
+});
+
+test.each([
+  ["stores a small request itself", "eventsQueue", 0],
+  ["queues a small request that it may not store", "actionRows clusterRows fleetRows", 1],
+])("the gateway %s", async (_, denied, queued) => {
+  const stack = await ownStack(({ allow }) => denied.split(" ").map((target) => delete allow[target]));
+  expect(await post(stack.gatewayUrl, await tokenOf("east"), eventNow())).toMatchObject({ status: 200 });
+  expect(await stack.sqs.depth("events")).toBe(queued);
+  expect(await clusterStore(stack.table, "east").failures.count()).toBe(1 - queued);
+});
 
 describe("triage local", () => {
   let local = {};

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { root } from "../../infra/bundles.mjs";
+import { CONDITIONS } from "../../infra/functions.cjs";
 import { functionId } from "../../infra/names.cjs";
 import settings from "../../infra/settings.json";
 import { connect } from "../../lib/cli/shared/connect.ts";
@@ -122,7 +123,7 @@ test("only the gateway and Slack's function are public, with both permissions th
   );
 });
 
-test("the gateway may read only tokens, pushes and pauses, and write only actions", async () => {
+test("the gateway may only read tokens, pushes and pauses, and may write only actions and what clusters report", async () => {
   const asked = [];
   const table = { get: async ({ partition }) => void asked.push(partition) };
   for (const rows of [
@@ -139,6 +140,8 @@ test("the gateway may read only tokens, pushes and pauses, and write only action
     { Action: ["dynamodb:GetItem"], Condition: { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [pushes] } } },
     { Action: ["dynamodb:Query"], Condition: { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [pauses] } } },
     { Condition: { "ForAllValues:StringLike": { "dynamodb:LeadingKeys": [actions] } } },
+    { Condition: { "ForAllValues:StringLike": { "dynamodb:LeadingKeys": ["cluster#*"] } } },
+    { Action: ["dynamodb:GetItem", "dynamodb:PutItem"], Condition: CONDITIONS.fleetRows },
   ]);
 });
 

@@ -3,6 +3,7 @@ import { hours, minutes } from "../../lib/core/time.ts";
 import { encodeEnvelopes, encodeResults } from "../../lib/intake/envelope.ts";
 import { clusterToken } from "../../lib/intake/trust/issuer.ts";
 import { actionStore } from "../../lib/runbooks/rows.ts";
+import { configSchema } from "../../lib/runtime/config/schema.ts";
 import { gatewayWorld, START } from "../support/gateway.ts";
 
 const action = {
@@ -14,7 +15,7 @@ const action = {
 };
 
 async function withActionForEast() {
-  const world = gatewayWorld();
+  const world = gatewayWorld(configSchema.parse({ runbooks: [{ name: "release-stranded-catalog-pod" }] }));
   const { queued } = actionStore(world.ports.table, "east");
   await queued.claim(action.id, { action, fingerprint: "pod.stranded" }, "worker");
   const send = async (cluster, body) => world.post(await clusterToken(world.ports, cluster), body);

@@ -1,6 +1,7 @@
 // Which signals make their cluster due, and which are only stored.
 import { expect, test } from "vitest";
 import { ingest } from "../../lib/diagnosis/ingest/ingest.ts";
+import { sightingRows } from "../../lib/diagnosis/sighting-rows.ts";
 import {
   crashLoop,
   deleted,
@@ -11,7 +12,7 @@ import {
   started,
   state,
 } from "../support/happenings.ts";
-import { timeline } from "../support/timeline.ts";
+import { timeAt, timeline } from "../support/timeline.ts";
 
 /** A pod that has failed until minute 6, and a way to ask whether one more report then makes its cluster due. */
 async function afterSixMinutes(fault, config = {}, extra = {}) {
@@ -125,4 +126,21 @@ test("a failure that is stored and assessed while its progress is on its way doe
   }
   await ingest({ ...story.ports, table: { ...table, put } }, progress);
   expect(await story.incidentsAt("10m")).toMatchObject([{ status: "resolved" }]);
+});
+
+test("a starting pod's failed probe waits for the next assessment, and `why` can find it meanwhile", async () => {
+  const { story, isNews } = await afterSixMinutes(noSecret);
+  const { table } = story.ports;
+  expect(await isNews(probeRefused(story.pod("east", "shop/till")))).toBe(false);
+  expect(await table.workItem("cluster#east")).toMatchObject({
+    dueAt: expect.toSatisfy((at) => at <= timeAt("12m 30s")),
+  });
+  expect(await sightingRows(table, "shop/till").all()).toMatchObject([{ cluster: "east" }]);
+  expect(await isNews(probeRefused(story.pod("east", "shop/cart")))).toBe(true);
+});
+
+test("a probe that goes on failing is told as soon as it has lasted", async () => {
+  const story = timeline();
+  story.every("20s", "0m", "20m", probeRefused(story.pod("east", "shop/till")));
+  expect(await story.heardUntil("20m")).toMatchObject([{ minute: 5 }]);
 });

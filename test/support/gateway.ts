@@ -1,14 +1,14 @@
 import { memoryTable } from "../../lib/core/table/memory.ts";
+import { within } from "../../lib/core/within.ts";
 import { createCatalogue } from "../../lib/diagnosis/causes/catalogue.ts";
 import { ingest } from "../../lib/diagnosis/ingest/ingest.ts";
 import { readMessage } from "../../lib/diagnosis/ingest/read-message.ts";
-import { KINDS } from "../../lib/diagnosis/kinds/index.ts";
 import { createGateway } from "../../lib/intake/gateway/gateway.ts";
 import { rejectedStore } from "../../lib/intake/rejected-rows.ts";
 import { MASTER_SECRET } from "../../lib/intake/trust/master-secret.ts";
 import { createVerifier } from "../../lib/intake/trust/verifier.ts";
-import { handOut } from "../../lib/runbooks/follow/action-queue.ts";
 import { defaultConfig } from "../../lib/runtime/config/schema.ts";
+import { gatewayParts } from "../../lib/runtime/gateway.ts";
 import { ingestParts } from "../../lib/runtime/ingest.ts";
 
 export const START = Date.parse("2026-06-01T12:00:00Z");
@@ -42,8 +42,8 @@ export function trustWorld() {
   return Object.assign(world, { ports, ...verifier });
 }
 
-/** The gateway in front of a queue that takes `room` more messages, and ingest behind it. */
-export function gatewayWorld(config = defaultConfig()) {
+/** The gateway in front of a queue that takes `room` more messages, and ingest behind it. It queues everything unless it `stores`. */
+export function gatewayWorld(config = defaultConfig(), { stores = false } = {}) {
   const world = Object.assign(trustWorld(), { queue: [], counted: [], room: Number.POSITIVE_INFINITY });
   async function enqueue(messages) {
     for (const message of messages) {
@@ -52,12 +52,12 @@ export function gatewayWorld(config = defaultConfig()) {
     }
   }
   const gateway = createGateway({
-    kinds: KINDS,
     ...world.ports,
+    ...gatewayParts(world.ports, async () => config),
+    ...(!stores && { store: async () => false }),
     authenticate: world.authenticate,
     enqueue,
-    causes: async () => config.causes,
-    handOut: (heartbeat) => handOut(world.ports, heartbeat),
+    inTime: (step) => within(50, step),
   });
   const count = (metric) => world.counted.push(metric);
   const ingestPorts = { ...world.ports, ...ingestParts(), verify: world.verify, catalogue: createCatalogue(config) };
@@ -71,6 +71,8 @@ export function gatewayWorld(config = defaultConfig()) {
     },
     /** What ingest believes of each queued message. */
     received: () => Promise.all(world.queue.map((message) => readMessage(ingestPorts, message))),
+    /** Ingest takes these messages off the queue. */
+    ingest: (count = world.queue.length) => ingest(ingestPorts, world.queue.splice(0, count)),
     async setAside() {
       await ingest(ingestPorts, world.queue);
       return rejectedStore(world.ports.table).records.all();

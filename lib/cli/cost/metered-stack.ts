@@ -8,7 +8,6 @@ import { SELF_CHECK } from "../../core/self-check/rows.ts";
 import { minutes, seconds } from "../../core/time.ts";
 import { createCatalogue } from "../../diagnosis/causes/catalogue.ts";
 import { ingest } from "../../diagnosis/ingest/ingest.ts";
-import { KINDS } from "../../diagnosis/kinds/index.ts";
 import { createGateway } from "../../intake/gateway/gateway.ts";
 import type { QueueMessage } from "../../intake/queue-message.ts";
 import { newSecret } from "../../intake/trust/master-secret.ts";
@@ -19,9 +18,9 @@ import { noticeConfig } from "../../notify/notice-config.ts";
 import { runSelfCheck } from "../../notify/self-check/self-check.ts";
 import { watchDeliveries } from "../../notify/self-check/watch-deliveries.ts";
 import type { Slack } from "../../notify/sinks/slack/port.ts";
-import { handOut } from "../../runbooks/follow/action-queue.ts";
 import { followConfig, PUSH_SEEN_WITHIN } from "../../runtime/config/follow.ts";
 import { type Config, defaultConfig } from "../../runtime/config/schema.ts";
+import { gatewayParts } from "../../runtime/gateway.ts";
 import { ingestParts } from "../../runtime/ingest.ts";
 import { obligingSlack } from "../../runtime/simulation/simulation.ts";
 import { sweep } from "../../runtime/sweep.ts";
@@ -117,11 +116,11 @@ export function meteredStack(start: number, scale: number): MeteredStack {
   const nextGateway = instances(() => {
     const { ports } = meters.gateway;
     return createGateway({
-      kinds: KINDS,
       ...ports,
+      ...gatewayParts(ports, async () => config),
       authenticate: verifierOf(ports).authenticate,
       enqueue,
-      handOut: (heartbeat) => handOut(ports, heartbeat),
+      inTime: (step) => step,
     });
   });
 

@@ -105,6 +105,10 @@ export function meteredTable(scale: number): MeteredTable {
         writeWorkItem(partition, now);
         return table.enqueue(partition, revision, now);
       },
+      enqueueBy(partition, revision, dueAt) {
+        writeWorkItem(partition, Math.min(dueAt, dueTimes.get(partition) ?? dueAt));
+        return table.enqueueBy(partition, revision, dueAt);
+      },
       lease(...request) {
         write(units(workItemBytes(request[0]), WRITE_UNIT));
         return table.lease(...request);

@@ -66,6 +66,15 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
     return (await unlessRefused(client.send(command)))?.Attributes;
   }
 
+  async function enqueue(partition: string, revision: string, dueAt: number, when?: string): Promise<void> {
+    await updateWorkItem(
+      partition,
+      "SET v = if_not_exists(v, :v), revision = :revision, dueAt = :dueAt, dueShard = :shard REMOVE #ttl",
+      { ":v": number(1), ":revision": text(revision), ":dueAt": number(dueAt), ":shard": number(shardOf(partition)) },
+      when,
+    );
+  }
+
   async function dueIn(shard: number, time: number): Promise<DueWorkItem[]> {
     const found = await pages({
       IndexName: DUE_INDEX,
@@ -111,18 +120,9 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
       return { dueAt: Item.dueAt && Number(Item.dueAt.N), held: Item.heldUntil !== undefined, note };
     },
 
-    async enqueue(partition, revision, now) {
-      await updateWorkItem(
-        partition,
-        "SET v = if_not_exists(v, :v), revision = :revision, dueAt = :now, dueShard = :shard REMOVE #ttl",
-        {
-          ":v": number(1),
-          ":revision": text(revision),
-          ":now": number(now),
-          ":shard": number(shardOf(partition)),
-        },
-      );
-    },
+    enqueue: (partition, revision, now) => enqueue(partition, revision, now),
+    enqueueBy: (partition, revision, dueAt) =>
+      enqueue(partition, revision, dueAt, "attribute_not_exists(dueAt) OR dueAt > :dueAt"),
 
     async lease(partition, holder, now, until) {
       const workItem = await updateWorkItem(

@@ -54,6 +54,13 @@ export function memoryTable(): Table {
     return found;
   }
 
+  async function enqueue(partition: string, revision: string, dueAt: number): Promise<void> {
+    const workItem = opened(partition);
+    if (workItem.revision === undefined) workItems.push([partition, workItem]);
+    workItem.revision = revision;
+    workItem.dueAt = dueAt;
+  }
+
   return {
     get: async <T>(key: RowKey) => shelf(key)?.get(key.sort) as Row<T> | undefined,
     query: async <T>(partition: string, prefix: string, from?: string) => select(partition, prefix, from) as Row<T>[],
@@ -84,11 +91,11 @@ export function memoryTable(): Table {
       return { dueAt: workItem.dueAt, held: workItem.lease !== undefined, note: workItem.note as T | undefined };
     },
 
-    async enqueue(partition: string, revision: string, now: number): Promise<void> {
-      const workItem = opened(partition);
-      if (workItem.revision === undefined) workItems.push([partition, workItem]);
-      workItem.revision = revision;
-      workItem.dueAt = now;
+    enqueue,
+
+    async enqueueBy(partition: string, revision: string, dueAt: number): Promise<void> {
+      if ((partitions.get(partition)?.dueAt ?? Number.POSITIVE_INFINITY) > dueAt)
+        await enqueue(partition, revision, dueAt);
     },
 
     async lease(partition: string, holder: string, now: number, until: number): Promise<Lease | undefined> {

@@ -59,6 +59,8 @@ export interface Table {
   workItem<T>(partition: string): Promise<WorkItem<T> | undefined>;
   /** Gives the work item a new revision and makes it due at `now`, creating it if need be. A lease stays as it is. */
   enqueue(partition: string, revision: string, now: number): Promise<void>;
+  /** As `enqueue`, but for a later time. One that is due by then stays as it is. */
+  enqueueBy(partition: string, revision: string, dueAt: number): Promise<void>;
   /** Takes the work item if it is due at `now` and nobody else holds it then. The lease lapses at `until`. */
   lease(partition: string, holder: string, now: number, until: number): Promise<Lease | undefined>;
   /**

@@ -22,14 +22,13 @@ function dueIn({ before, after }: FindingChange): string[] {
   return workloadsIn(after).filter((workload) => !known.has(workload));
 }
 
-/** Keeps the index from a workload to its clusters. Call it before the changes are stored, or a crash would skip one. */
-export async function indexSightings(
-  { table, now }: BasePorts,
-  cluster: string,
-  changes: FindingChange[],
-): Promise<void> {
+export async function storeSightings({ table, now }: BasePorts, cluster: string, workloads: string[]): Promise<void> {
   const at = now();
-  await concurrently([...new Set(changes.flatMap(dueIn))], (workload) =>
+  await concurrently([...new Set(workloads)], (workload) =>
     sightingRows(table, workload).put(cluster, { cluster, at }, at + SIGHTING_KEPT),
   );
 }
+
+/** Keeps the index from a workload to its clusters. Call it before the changes are stored, or a crash would skip one. */
+export const indexSightings = (ports: BasePorts, cluster: string, changes: FindingChange[]): Promise<void> =>
+  storeSightings(ports, cluster, changes.flatMap(dueIn));

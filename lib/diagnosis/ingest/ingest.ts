@@ -1,5 +1,6 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { groupBy } from "../../core/lists.ts";
+import { endBacklog } from "../../intake/gateway/backlog.ts";
 import type { QueueMessage } from "../../intake/queue-message.ts";
 import { setAside } from "../../intake/rejected.ts";
 import { storeHeartbeat, storeTick, TICK } from "../fleet/feeds.ts";
@@ -30,7 +31,7 @@ export async function ingest(ports: IngestPorts, messages: readonly QueueMessage
     attempt([message.id], async () => {
       if (message.body === TICK) return storeTick(ports, message.sentAt);
       const { observations, heartbeats, results = [], signed, reason } = await readMessage(ports, message);
-      ports.count?.("Observations", observations.length);
+      if (observations.length > 0) ports.count?.("Observations", observations.length);
       const byCluster = groupBy(observations, ({ cluster }) => cluster);
       for (const cluster of new Set([...byCluster.keys(), ...heartbeats.map((heartbeat) => heartbeat.cluster)])) {
         const heartbeat = heartbeats.findLast((candidate) => candidate.cluster === cluster);
@@ -49,7 +50,9 @@ export async function ingest(ports: IngestPorts, messages: readonly QueueMessage
         await storeSignals(ports, cluster, own);
         // A watermark promises that what came before it is stored.
         for (const { heartbeat, message, signed } of own) {
-          if (heartbeat) await storeHeartbeat(ports, heartbeat, message.sentAt, signed);
+          if (!heartbeat) continue;
+          await storeHeartbeat(ports, heartbeat, message.sentAt, signed);
+          if (signed && !heartbeat.oneWay) await endBacklog(ports, cluster, message.sentAt);
         }
       },
     ),

@@ -1,13 +1,17 @@
+import { minOf } from "../../core/lists.ts";
+import { workloadName, workloadOf } from "../../core/names/workload.ts";
 import { SWEEP_PERIOD } from "../../core/ports.ts";
 import type { WorkItem } from "../../core/table/table.ts";
 import { seconds } from "../../core/time.ts";
 import { partitionOf } from "../../core/work/partition.ts";
+import { storeSightings } from "../assess/sightings.ts";
 import { type ChangeFilter, isNews, ONLY_FAILURES } from "../engine/change-filter.ts";
 import { isSymptom, timingOf } from "../engine/problems/troubles.ts";
 import { BATCH_WAIT } from "../engine/windows.ts";
 import type { IngestPorts } from "../ports.ts";
 import { clusterWorkItem } from "../rows.ts";
 import type { FailureSignal, Signal } from "../signal.ts";
+import { canWaitUntil } from "./can-wait.ts";
 
 /** In a storm, repeats would otherwise have their cluster assessed every second. */
 const BETWEEN_REPEATS = seconds(50);
@@ -50,6 +54,15 @@ export async function enqueueIfNews(ports: IngestPorts, cluster: string, signals
   const { dueAt = Number.POSITIVE_INFINITY, held, note } = (await clusterWorkItem(table, cluster)) ?? NO_WORK_ITEM;
   const news = note && !held ? signals.filter((signal) => isNews(signal, note)) : signals;
   if (news.length === 0) return;
+  const neededAt = note && !held ? minOf(news, (signal) => canWaitUntil(signal, note, ports.catalogue, now())) : now();
+  // The sweep wakes it on time, if it has a turn before then.
+  if (neededAt > now() + 2 * SWEEP_PERIOD) {
+    if (dueAt > neededAt) await table.enqueueBy(partition, ports.token(), neededAt);
+    // Meanwhile `why` must find it.
+    const workloads = news.flatMap(({ object, owner, node }) => workloadOf(object, owner, node) ?? []);
+    await storeSightings(ports, cluster, workloads.map(workloadName));
+    return;
+  }
   if (held || dueAt > now()) await table.enqueue(partition, ports.token(), now());
   await wakeForNews(ports, partition, news);
 }

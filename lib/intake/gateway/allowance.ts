@@ -11,16 +11,16 @@ export interface Allowances {
   spend(cluster: string, records: number): void;
 }
 
-export function createAllowances(now: () => number): Allowances {
+export function createAllowances(now: () => number, rate: { perSecond: number; burst: number }): Allowances {
   const buckets = new Map<string, { left: number; at: number }>();
   function leftOf(cluster: string): number {
-    const { left, at } = buckets.get(cluster) ?? { left: RATE.burst, at: now() };
-    return Math.min(RATE.burst, left + (RATE.perSecond * (now() - at)) / seconds(1));
+    const { left, at } = buckets.get(cluster) ?? { left: rate.burst, at: now() };
+    return Math.min(rate.burst, left + (rate.perSecond * (now() - at)) / seconds(1));
   }
   return {
-    secondsToWait: (cluster) => Math.max(0, Math.ceil(-leftOf(cluster) / RATE.perSecond)),
+    secondsToWait: (cluster) => Math.max(0, Math.ceil(-leftOf(cluster) / rate.perSecond)),
     spend(cluster, records) {
-      const left = Math.max(leftOf(cluster) - records, -LONGEST_WAIT_SECONDS * RATE.perSecond);
+      const left = Math.max(leftOf(cluster) - records, -LONGEST_WAIT_SECONDS * rate.perSecond);
       buckets.set(cluster, { left, at: now() });
     },
   };

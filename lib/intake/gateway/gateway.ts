@@ -1,38 +1,35 @@
 import { type HttpRequest, type HttpResponse, jsonResponse } from "../../core/aws/http.ts";
 import type { Count } from "../../core/metrics.ts";
-import type { Log } from "../../core/ports.ts";
 import type { Action } from "../action.ts";
 import type { Heartbeat } from "../heartbeat.ts";
 import type { Kinds } from "../objects/kinds.ts";
-import { type SignedMessage, signMessage } from "../trust/signature.ts";
+import { signMessage } from "../trust/signature.ts";
 import { clusterOfToken } from "../trust/token.ts";
 import type { Verifier } from "../trust/verifier.ts";
 import { createAllowances, RATE } from "./allowance.ts";
 import { textOfBody } from "./body.ts";
 import { type Decoded, decodeBody, reasonOf } from "./decode.ts";
+import { createHandover, type HandoverPorts } from "./handover.ts";
 import { messagesOf } from "./messages.ts";
 import { RequestRefusal } from "./refusal.ts";
 
-export interface GatewayPorts {
+export interface GatewayPorts extends HandoverPorts {
   kinds: Kinds;
   authenticate: Verifier["authenticate"];
-  /** Throws unless every message is on the events queue. */
-  enqueue(messages: SignedMessage[]): Promise<void>;
   /** The actions that wait for the agent whose heartbeat this is. Each is given once. */
   handOut(heartbeat: Heartbeat): Promise<Action[]>;
   /** The config's own. Agents are told what these match, since they hold back routine Events. */
   causes?(): Promise<{ match: object }[]>;
-  now(): number;
-  log: Log;
 }
 
 /** Text that holds few records still takes time to read, so this much of it counts as one. */
 const BYTES_PER_RECORD = 16 * 1024;
 
-/** Answers 200 only once all that a request holds is on the queue. Never throws. */
+/** Answers 200 only once all that a request holds is stored or queued. Never throws. */
 export function createGateway(ports: GatewayPorts): (request: HttpRequest, count?: Count) => Promise<HttpResponse> {
   const { now, log, kinds } = ports;
-  const allowances = createAllowances(now);
+  const allowances = createAllowances(now, RATE);
+  const handOver = createHandover(ports);
 
   async function orUnavailable<T>(reason: string, step: Promise<T>): Promise<T> {
     try {
@@ -65,7 +62,7 @@ export function createGateway(ports: GatewayPorts): (request: HttpRequest, count
     throw new RequestRefusal("unreadable", `nothing in the body can be read: ${reasonOf(decoded.rejected)}`);
   }
 
-  /** The heartbeat is on the queue by now, so a failure here only leaves the actions for the next one. */
+  /** The heartbeat is safe by now, so a failure here only leaves the actions for the next one. */
   async function actionsFor({ heartbeats }: Decoded, cluster: string): Promise<Action[] | undefined> {
     const heartbeat = heartbeats?.at(-1);
     if (!heartbeat) return undefined;
@@ -78,16 +75,16 @@ export function createGateway(ports: GatewayPorts): (request: HttpRequest, count
     }
   }
 
-  async function accept(request: HttpRequest, cluster: string, token: string): Promise<object> {
+  async function accept(request: HttpRequest, cluster: string, token: string, count?: Count): Promise<object> {
     const decoded = read(request, cluster, token);
     const causes = decoded.heartbeats?.length ? ports.causes?.() : undefined;
     const wanted = causes
       ? (await orUnavailable("the config cannot be read", causes)).flatMap(({ match }) => match)
       : [];
-    for (const bodies of messagesOf(decoded, cluster)) {
-      const signed = bodies.map((body) => ({ body, cluster, signature: signMessage(token, body) }));
-      await orUnavailable("the queue did not take all of the body", ports.enqueue(signed));
-    }
+    const rounds = messagesOf(decoded, cluster).map((bodies) =>
+      bodies.map((body) => ({ body, cluster, signature: signMessage(token, body) })),
+    );
+    await orUnavailable("the queue did not take all of the body", handOver(cluster, rounds, decoded, count));
     const { observations, rejected } = decoded;
     const reason = rejected.length > 0 ? reasonOf(rejected) : undefined;
     return {
@@ -104,7 +101,7 @@ export function createGateway(ports: GatewayPorts): (request: HttpRequest, count
     const given = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? "")?.[1];
     try {
       const { cluster, token } = await admit(request.method, given);
-      return jsonResponse(200, await accept(request, cluster, token));
+      return jsonResponse(200, await accept(request, cluster, token, count));
     } catch (error) {
       if (!(error instanceof RequestRefusal)) log.error("the gateway failed", { error });
       const { status, code, message, headers } =

@@ -41,9 +41,10 @@ test("a work item's due time is written to the index too, twice when it moves", 
   const { table, used } = metered();
   await table.enqueue("p", "first", 1);
   await table.enqueue("p", "second", 2);
+  await table.enqueueBy("p", "later", 5);
   await table.lease("p", "early", 0, 9);
   await table.release(await table.lease("p", "worker", 2, 9), undefined);
-  expect(used("writeUnits")).toEqual([2, 3, 1, 1, 2]);
+  expect(used("writeUnits")).toEqual([2, 3, 1, 1, 1, 2]);
 });
 
 test("a query is rounded up once, and one across the fleet is as large as the fleet", async () => {
@@ -71,8 +72,8 @@ test("a cluster writes at the rate asked for, most of it routine, and a fault re
 test("an idle agent sends a heartbeat in two minutes, an idle exporter nothing, and faults are posted", async () => {
   const idle = { clusters: 1, eventsPerHour: 0, failingPercent: 0 };
   const beating = await measure(idle, "agent", minutes(10), hours(1));
-  expect(beating).toMatchObject({ messages: 30, posts: 0, usage: { ingest: { writeUnits: 30 }, work: noUsage() } });
-  expect(await measure(idle, "exporter", minutes(10), hours(1))).toMatchObject({ messages: 0 });
+  expect(beating).toMatchObject({ messages: 0, posts: 0, usage: { gateway: { writeUnits: 30 }, ingest: noUsage() } });
+  expect(await measure(idle, "exporter", minutes(10), hours(1))).toMatchObject({ usage: { gateway: noUsage() } });
   expect(await measure({ ...idle, failingPercent: 1 }, "exporter", 0, hours(6))).toMatchObject({ posts: 1 });
 });
 

@@ -112,6 +112,18 @@ describe.each([
     expect(await table.lease(partition, "c", 1000, 2000)).toBeUndefined();
   });
 
+  test("a work item that is wanted by some time is brought forward, and never put off", async () => {
+    const { partition } = fresh();
+    const times = [];
+    for (const time of [50, 70, 30]) {
+      await table.enqueueBy(partition, `by-${time}`, time);
+      times.push(await dueAt(partition, 99));
+    }
+    expect(times).toEqual([50, 50, 30]);
+    expect(await table.lease(partition, "a", 29, 99)).toBeUndefined();
+    expect(await table.lease(partition, "a", 30, 99)).toBeDefined();
+  });
+
   test("a work item shows its due time, whether it is held, and the note of its last release", async () => {
     const { partition } = fresh();
     expect(await table.workItem(partition)).toBeUndefined();
