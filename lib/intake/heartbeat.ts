@@ -1,6 +1,8 @@
 import type { Census } from "./census.ts";
 
 export const MOST_UNREAD = 25;
+/** The header with which an agent repeats that the gateway's last answer said `caughtUp`. */
+export const CAUGHT_UP = "x-triage-caught-up";
 
 /** Custom resources that a cluster has and its agent does not read. Each list stops at `MOST_UNREAD`. */
 export interface UnreadKinds {

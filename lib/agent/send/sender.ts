@@ -49,13 +49,24 @@ export function createEnvelopeSender(ports: EnvelopeSenderPorts): EnvelopeSender
   let lastBeatAt = Number.NEGATIVE_INFINITY;
   let retryAt = 0;
   let complaint: string | undefined;
+  /** The gateway has said that nothing of ours waits on its queue, so our next heartbeat can pass nothing. */
+  let caughtUp = false;
+
+  async function post(body: string): Promise<Fields> {
+    const sent = transport.send(body, caughtUp);
+    // What gets no answer may have been queued.
+    caughtUp = false;
+    const answer = await sent;
+    caughtUp = answer.caughtUp === true;
+    return answer;
+  }
 
   async function send(parcels: Parcel[], heartbeat: Heartbeat | undefined): Promise<void> {
     const observations = parcels.map(({ observation }) => observation);
     try {
       const bodies = encodeEnvelopes(observations, heartbeat);
       for (const [index, body] of bodies.entries()) {
-        const answer = await transport.send(body);
+        const answer = await post(body);
         deliveries.messages++;
         // The heartbeat rides in the last, and only the answer to a heartbeat can ask for an action.
         if (!heartbeat || index < bodies.length - 1) continue;
@@ -82,7 +93,7 @@ export function createEnvelopeSender(ports: EnvelopeSenderPorts): EnvelopeSender
     const results = executor?.unsent() ?? [];
     for (const body of encodeResults(results)) {
       try {
-        await transport.send(body);
+        await post(body);
         deliveries.messages++;
       } catch (error) {
         if (!hasStatus(error, 400, 413)) throw error;

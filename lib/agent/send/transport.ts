@@ -4,13 +4,14 @@ import { gzipSync } from "node:zlib";
 import { InputError } from "../../core/input-error.ts";
 import { seconds } from "../../core/time.ts";
 import { type Fields, fieldsOf } from "../../intake/fields.ts";
+import { CAUGHT_UP } from "../../intake/heartbeat.ts";
 import { clusterOfToken } from "../../intake/trust/token.ts";
 import { bodyOf, connector, reasonOf, request, throwUnlessOk } from "../http.ts";
 
 /** A way out of the cluster. */
 export interface Transport {
-  /** Resolves once the message is on the queue, with what the cloud had to say. */
-  send(body: string): Promise<Fields>;
+  /** Resolves once the message is safe, with what the cloud had to say. `caughtUp` repeats its last answer. */
+  send(body: string, caughtUp?: boolean): Promise<Fields>;
   /** Nothing answers, so it never brings an action. */
   oneWay?: boolean;
   close(): void;
@@ -33,12 +34,19 @@ export function tokenSource(file: string | undefined, value: string | undefined)
 }
 
 /** Resolves with the answer's head, whatever its status. */
-export function postToGateway(url: URL, agent: Agent, token: string, text: string): Promise<IncomingMessage> {
+export function postToGateway(
+  url: URL,
+  agent: Agent,
+  token: string,
+  text: string,
+  caughtUp = false,
+): Promise<IncomingMessage> {
   const headers = {
     Authorization: `Bearer ${token}`,
     // A function URL hands over a body of a text type as a string, which destroys gzip.
     "Content-Type": "application/gzip",
     "Content-Encoding": "gzip",
+    ...(caughtUp && { [CAUGHT_UP]: "true" }),
   };
   return request(url, { method: "POST", agent, headers, body: gzipSync(text), deadline: seconds(30) });
 }
@@ -46,8 +54,8 @@ export function postToGateway(url: URL, agent: Agent, token: string, text: strin
 export async function gatewayTransport(url: URL, token: TokenSource, proxy: string | undefined): Promise<Transport> {
   const agent = await connector(url, proxy);
   return {
-    async send(text) {
-      const response = await postToGateway(url, agent, await token(), text);
+    async send(text, caughtUp) {
+      const response = await postToGateway(url, agent, await token(), text, caughtUp);
       await throwUnlessOk(response);
       const answer = await bodyOf(response);
       // A captive portal or a wrong address answers 200 too.

@@ -1,6 +1,7 @@
 // The real gateway, ingest, work and sweep, wired as functions/ wires them, but to ports that count.
 
 import { randomUUID } from "node:crypto";
+import type { Transport } from "../../agent/send/transport.ts";
 import type { ConfigPort } from "../../config/port.ts";
 import type { BasePorts, WakeUp } from "../../core/ports.ts";
 import { SWEEP_PERIOD } from "../../core/ports.ts";
@@ -9,6 +10,7 @@ import { minutes, seconds } from "../../core/time.ts";
 import { createCatalogue } from "../../diagnosis/causes/catalogue.ts";
 import { ingest } from "../../diagnosis/ingest/ingest.ts";
 import { createGateway } from "../../intake/gateway/gateway.ts";
+import { CAUGHT_UP } from "../../intake/heartbeat.ts";
 import type { QueueMessage } from "../../intake/queue-message.ts";
 import { newSecret } from "../../intake/trust/master-secret.ts";
 import { deriveToken } from "../../intake/trust/token.ts";
@@ -40,7 +42,7 @@ export interface UsageCounts {
 
 export interface MeteredStack {
   now(): number;
-  gatewayFor(cluster: string): (body: string) => Promise<void>;
+  gatewayFor(cluster: string): Transport["send"];
   runUntil(time: number): Promise<void>;
   /** Moves the clock with no sweep and no work. What falls due stays so. */
   skipTo(time: number): void;
@@ -169,11 +171,13 @@ export function meteredStack(start: number, scale: number): MeteredStack {
   return {
     now,
     gatewayFor(cluster) {
-      const headers = { authorization: `Bearer ${deriveToken(secret, { cluster, generation: 1 })}` };
-      return async (body) => {
+      const authorization = `Bearer ${deriveToken(secret, { cluster, generation: 1 })}`;
+      return async (body, caughtUp) => {
+        const headers = { authorization, ...(caughtUp && { [CAUGHT_UP]: "true" }) };
         const request = { method: "POST", path: "/", headers, body: Buffer.from(body) };
         const response = await meters.gateway.invoke((count) => nextGateway()(request, count));
         if (response.statusCode !== 200) throw new Error(`the simulated gateway answered ${response.body}`);
+        return JSON.parse(response.body);
       };
     },
     async runUntil(until) {

@@ -3,6 +3,7 @@ import { WATCHED_KINDS } from "../../agent/kinds.ts";
 import { type KindFeed, newFeed } from "../../agent/kube/feed.ts";
 import { pacingFor } from "../../agent/pacing.ts";
 import { createRelay } from "../../agent/relay.ts";
+import type { Transport } from "../../agent/send/transport.ts";
 import { minutes, seconds } from "../../core/time.ts";
 import { ASSUMED, type WayIn } from "./assumptions.ts";
 import type { ObjectChange } from "./objects.ts";
@@ -14,7 +15,7 @@ export const STEP = seconds(ASSUMED.exporterFlushSeconds);
 interface SimulatedCluster {
   cluster: string;
   now(): number;
-  post(body: string): Promise<void>;
+  post: Transport["send"];
 }
 
 type SimulatedSender = (changes: ObjectChange[]) => Promise<void>;
@@ -35,7 +36,7 @@ function agent({ cluster, now, post }: SimulatedCluster): SimulatedSender {
     log(message) {
       throw new Error(`the simulated agent ${message}`);
     },
-    transport: { send: (body) => post(body).then(() => ({})), close: () => undefined },
+    transport: { send: post, close: () => undefined },
   });
   for (const { kind } of WATCHED_KINDS) relay.listing(kind)();
   return async (changes) => {

@@ -1,7 +1,7 @@
 import { type HttpRequest, type HttpResponse, jsonResponse } from "../../core/aws/http.ts";
 import type { Count } from "../../core/metrics.ts";
 import type { Action } from "../action.ts";
-import type { Heartbeat } from "../heartbeat.ts";
+import { CAUGHT_UP, type Heartbeat } from "../heartbeat.ts";
 import type { Kinds } from "../objects/kinds.ts";
 import { signMessage } from "../trust/signature.ts";
 import { clusterOfToken } from "../trust/token.ts";
@@ -84,7 +84,8 @@ export function createGateway(ports: GatewayPorts): (request: HttpRequest, count
     const rounds = messagesOf(decoded, cluster).map((bodies) =>
       bodies.map((body) => ({ body, cluster, signature: signMessage(token, body) })),
     );
-    await orUnavailable("the queue did not take all of the body", handOver(cluster, rounds, decoded, count));
+    const handed = handOver({ cluster, rounds, reading: decoded, caughtUp: CAUGHT_UP in request.headers }, count);
+    const caughtUp = await orUnavailable("the queue did not take all of the body", handed);
     const { observations, rejected } = decoded;
     const reason = rejected.length > 0 ? reasonOf(rejected) : undefined;
     return {
@@ -92,6 +93,7 @@ export function createGateway(ports: GatewayPorts): (request: HttpRequest, count
       accepted: observations.length,
       rejected: rejected.length,
       reason,
+      caughtUp: caughtUp || undefined,
       wanted: wanted.length > 0 ? wanted : undefined,
       actions: await actionsFor(decoded, cluster),
     };

@@ -17,8 +17,17 @@ export interface HandoverPorts extends Pick<BasePorts, "table" | "now" | "log"> 
   inTime<T>(step: Promise<T>): Promise<T>;
 }
 
-/** Messages in rounds, to be sent one after the other. Throws unless all are stored or queued. */
-export type Handover = (cluster: string, rounds: SignedMessage[][], reading: Reading, count?: Count) => Promise<void>;
+export interface ReadRequest {
+  cluster: string;
+  /** To be sent one after the other. */
+  rounds: SignedMessage[][];
+  reading: Reading;
+  /** The sender's last answer said that nothing of its own waits on the queue, which saves looking. */
+  caughtUp: boolean;
+}
+
+/** Throws unless all is stored or queued. Answers whether the sender is now known to have caught up. */
+export type Handover = (request: ReadRequest, count?: Count) => Promise<boolean>;
 
 /** In records. Only ingest's concurrency is capped, so a burst has to reach the table through the queue. */
 export const STORED_AT_ONCE = { perRequest: 100, perSecond: 5, burst: 200 } as const;
@@ -35,30 +44,34 @@ export function createHandover(ports: HandoverPorts): Handover {
   const allowances = createAllowances(now, STORED_AT_ONCE);
   let failedAt = Number.NEGATIVE_INFINITY;
 
-  async function store(message: SignedMessage, { heartbeats = [] }: Reading, count?: Count): Promise<boolean> {
-    if (heartbeats.length > 0 && (await hasBacklog(table, message.cluster))) return false;
+  async function store(message: SignedMessage, mayBeBehind: boolean, count?: Count): Promise<boolean> {
+    if (mayBeBehind && (await hasBacklog(table, message.cluster))) return false;
     return ports.store({ ...message, id: "", sentAt: now() }, count);
   }
 
-  async function isStored(cluster: string, message: SignedMessage, reading: Reading, count?: Count): Promise<boolean> {
-    if (now() < failedAt + QUEUE_AFTER_FAILURE || allowances.secondsToWait(cluster) > 0) return false;
-    allowances.spend(cluster, 1 + reading.observations.length);
-    try {
-      return await inTime(store(message, reading, count));
-    } catch (error) {
-      // What was stored is stored again, which changes nothing.
-      log.warn("could not store a request, so it goes by the queue", { cluster, error });
-      failedAt = now();
-      return false;
-    }
+  function failed(cluster: string, error: unknown): false {
+    // What was stored is stored again, which changes nothing.
+    log.warn("could not store a request, so it goes by the queue", { cluster, error });
+    failedAt = now();
+    return false;
   }
 
-  return async (cluster, rounds, reading, count) => {
+  const mayStore = (cluster: string): boolean =>
+    now() >= failedAt + QUEUE_AFTER_FAILURE && allowances.secondsToWait(cluster) === 0;
+
+  return async ({ cluster, rounds, reading, caughtUp }, count) => {
     const [first, ...others] = rounds.flat();
-    if (!first || (others.length === 0 && isSmall(reading) && (await isStored(cluster, first, reading, count)))) return;
+    if (!first) return caughtUp;
+    if (others.length === 0 && isSmall(reading) && mayStore(cluster)) {
+      allowances.spend(cluster, 1 + reading.observations.length);
+      const beats = Boolean(reading.heartbeats?.length);
+      const isStored = await inTime(store(first, beats && !caughtUp, count)).catch((error) => failed(cluster, error));
+      if (isStored) return beats || caughtUp;
+    }
     await inTime(startBacklog(ports, cluster)).catch((error: unknown) =>
       log.warn("could not note that a request goes by the queue", { cluster, error }),
     );
     for (const round of rounds) await ports.enqueue(round);
+    return false;
   };
 }

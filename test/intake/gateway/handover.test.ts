@@ -2,11 +2,15 @@
 import { beforeEach, expect, test } from "vitest";
 import { CONDITIONS } from "../../../infra/functions.cjs";
 import settings from "../../../infra/settings.json";
+import { pacingFor } from "../../../lib/agent/pacing.ts";
+import { createOutbox } from "../../../lib/agent/send/outbox.ts";
+import { createEnvelopeSender } from "../../../lib/agent/send/sender.ts";
 import { days, hours, iso, minutes, seconds } from "../../../lib/core/time.ts";
 import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
 import { clusterStore, clusterWorkItem, fleetStore } from "../../../lib/diagnosis/rows.ts";
 import { encodeEnvelopes } from "../../../lib/intake/envelope.ts";
 import { QUEUE_AFTER_FAILURE, STORED_AT_ONCE } from "../../../lib/intake/gateway/handover.ts";
+import { CAUGHT_UP } from "../../../lib/intake/heartbeat.ts";
 import { decodeMessage } from "../../../lib/intake/message.ts";
 import { clusterToken } from "../../../lib/intake/trust/issuer.ts";
 import { defaultConfig } from "../../../lib/runtime/config/schema.ts";
@@ -24,10 +28,12 @@ const many = (count) => Array.from({ length: count }, (_, index) => missingSecre
 const failures = (cluster = "east") => clusterStore(world.ports.table, cluster).failures.all();
 const watermark = async () => (await fleetStore(world.ports.table).feeds.get("east"))?.heartbeat.mark;
 
+const observed = (events) =>
+  decodeMessage(JSON.stringify(events), { cluster: "east", now: world.time, kinds: KINDS }).observations;
+
 function beat(events = [], more = {}) {
-  const { observations } = decodeMessage(JSON.stringify(events), { cluster: "east", now: world.time, kinds: KINDS });
   const heartbeat = { cluster: "east", at: world.time, mark: world.time, facts: {}, dropped: 0, forbidden: [] };
-  return encodeEnvelopes(observations, { ...heartbeat, ...more })[0];
+  return encodeEnvelopes(observed(events), { ...heartbeat, ...more })[0];
 }
 
 test("a small request is stored as signed, and its cluster is due, with nothing queued", async () => {
@@ -92,6 +98,53 @@ test("a heartbeat does not pass what waits on the queue, and is stored at once w
   world.time = START + minutes(4);
   await world.post(token, beat());
   expect([await watermark(), world.queue.length]).toEqual([START + minutes(4), 0]);
+});
+
+test("an agent that has caught up spares the look for a backlog, until a request is queued or gets no answer", async () => {
+  const outbox = createOutbox();
+  const claims = [];
+  let isAnswered = true;
+  async function send(body, caughtUp) {
+    claims.push(caughtUp);
+    const answer = await world.post(token, body, { headers: caughtUp ? { [CAUGHT_UP]: "true" } : {} });
+    if (!isAnswered) throw new Error("the answer was lost");
+    return answer;
+  }
+  const sender = createEnvelopeSender({
+    outbox,
+    transport: { send },
+    pacing: pacingFor(minutes(1)),
+    elapsed: () => world.time,
+    heartbeat: () => JSON.parse(beat()).heartbeat,
+    isCalm: () => false,
+    log() {},
+  });
+  async function nextMinute() {
+    world.time += minutes(1);
+    await sender.deliver();
+    return [claims.splice(0).at(-1), ((await watermark()) - START) / minutes(1)];
+  }
+  expect([await nextMinute(), await nextMinute()]).toEqual([
+    [false, 1],
+    [true, 2],
+  ]);
+
+  for (const observation of observed(many(400))) outbox.put(observation, 0);
+  expect([await nextMinute(), await nextMinute()]).toEqual([
+    [false, 2],
+    [false, 2],
+  ]);
+  await world.ingest();
+  expect([await nextMinute(), await nextMinute()]).toEqual([
+    [false, 5],
+    [true, 6],
+  ]);
+
+  isAnswered = false;
+  expect([await nextMinute(), await nextMinute()]).toEqual([
+    [true, 7],
+    [false, 8],
+  ]);
 });
 
 test("a burst of small requests overflows to the queue, and other clusters' do not", async () => {
