@@ -5,7 +5,8 @@ import { functionBundle, shippedBundle } from "../../infra/bundles.mjs";
 import settings from "../../infra/settings.json";
 
 /**
- * A cold start parses all of ingest, and the first alert of a storm waits for it. A kind brings up to 15 KB with its
+ * A cold start parses all of ingest or the gateway, and the first alert of a storm waits for it.
+ * A kind brings up to 15 KB with its
  * causes, so this leaves room for about ten more. Before raising it, run test/bench/cold-start.bench.mjs.
  */
 const MOST_INGEST_BYTES = 1_000_000;
@@ -25,7 +26,7 @@ const CATALOGUE = /^lib\/diagnosis\/causes\/built-in\.ts/;
 
 const FORBIDDEN = {
   ingest: [NOTIFYING, ACTING, ASSESSING],
-  gateway: [NOTIFYING, ACTING, ASSESSING, CATALOGUE],
+  gateway: [NOTIFYING, ACTING, ASSESSING],
   sweep: [/^lib\/notify\/sinks\/|@slack\//, ACTING, ASSESSING, CATALOGUE],
   slack: [/@slack\/|client-dynamodb/, ACTING, /^lib\/diagnosis\//],
   work: [/^lib\/intake\/(formats|gateway)\//],
@@ -42,7 +43,7 @@ test.each(Object.keys(settings.functions))("%s is one file, and holds no other p
   const forbidden = [TRANSLATIONS, COMMAND_ONLY, TEXT_READERS, ...FORBIDDEN[name]];
   expect(held).toContain(`functions/${name}.ts`);
   expect(held.filter((path) => forbidden.some((pattern) => pattern.test(path)))).toEqual([]);
-  if (name === "ingest") expect(bundle.bytes).toBeLessThanOrEqual(MOST_INGEST_BYTES);
+  if (name === "ingest" || name === "gateway") expect(bundle.bytes).toBeLessThanOrEqual(MOST_INGEST_BYTES);
   // The rules would pass by themselves if these folders were renamed.
   if (name === "work") {
     expect([NOTIFYING, ACTING, ASSESSING, CATALOGUE].filter((part) => !held.some((path) => part.test(path)))).toEqual(

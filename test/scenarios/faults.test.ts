@@ -25,6 +25,7 @@ test("for hours, with failures at every port, each promise is kept", async () =>
     const { story, outcome } = trial;
     for (const word of [
       ...story.plots,
+      ...outcome.written,
       story.setup.deploy?.change,
       ...story.outages.map(({ of }) => `${of} is down`),
       ...outcome.attempts.flatMap(({ kind, worked }) => (worked ? kind : [])),
@@ -45,6 +46,8 @@ test("for hours, with failures at every port, each promise is kept", async () =>
     ...["slack is down", "pager is down", "cluster.silent", "acknowledge", "snooze", "approve", "silence"],
     ...["#fleet", "#north", "#west", "more problem", "Still open", "Still broken", "Flapping", "Quiet", "Cause found"],
     ...["recreate-catalog-pod fixed", "issue-certificate fixed", "effect-unknown"],
+    // The gateway fell back on the queue, and progress was summarised.
+    ...["queued", "cursors"],
   ];
   expect(reached.filter((one) => !seen.has(one))).toEqual([]);
 });

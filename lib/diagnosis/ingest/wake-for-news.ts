@@ -4,12 +4,12 @@ import { SWEEP_PERIOD } from "../../core/ports.ts";
 import type { WorkItem } from "../../core/table/table.ts";
 import { seconds } from "../../core/time.ts";
 import { partitionOf } from "../../core/work/partition.ts";
-import { storeSightings } from "../assess/sightings.ts";
 import { type ChangeFilter, isNews, ONLY_FAILURES } from "../engine/change-filter.ts";
 import { isSymptom, timingOf } from "../engine/problems/troubles.ts";
 import { BATCH_WAIT } from "../engine/windows.ts";
 import type { IngestPorts } from "../ports.ts";
 import { clusterWorkItem } from "../rows.ts";
+import { storeSightings } from "../sighting-rows.ts";
 import type { FailureSignal, Signal } from "../signal.ts";
 import { canWaitUntil } from "./can-wait.ts";
 

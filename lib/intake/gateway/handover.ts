@@ -27,7 +27,7 @@ export interface ReadRequest {
 }
 
 /** Throws unless all is stored or queued. Answers whether the sender is now known to have caught up. */
-export type Handover = (request: ReadRequest, count?: Count) => Promise<boolean>;
+export type HandOver = (request: ReadRequest, count?: Count) => Promise<boolean>;
 
 /** In records. Only ingest's concurrency is capped, so a burst has to reach the table through the queue. */
 export const STORED_AT_ONCE = { perRequest: 100, perSecond: 5, burst: 200 } as const;
@@ -39,7 +39,7 @@ const isSmall = ({ observations, rejected, results = [], heartbeats = [] }: Read
   rejected.length + results.length === 0 &&
   !heartbeats.some(({ census }) => census);
 
-export function createHandover(ports: HandoverPorts): Handover {
+export function createHandover(ports: HandoverPorts): HandOver {
   const { table, now, log, inTime } = ports;
   const allowances = createAllowances(now, STORED_AT_ONCE);
   let failedAt = Number.NEGATIVE_INFINITY;

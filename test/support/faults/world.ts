@@ -6,11 +6,15 @@ import type { DueWorkItem, Table } from "../../../lib/core/table/table.ts";
 import { minutes, seconds } from "../../../lib/core/time.ts";
 import { partitionOf } from "../../../lib/core/work/partition.ts";
 import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
+import { ingestAtOnce } from "../../../lib/diagnosis/ingest/at-once.ts";
 import { ingest } from "../../../lib/diagnosis/ingest/ingest.ts";
+import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
 import { listIncidents } from "../../../lib/incidents/list-incidents.ts";
 import type { Action } from "../../../lib/intake/action.ts";
 import { encodeResults } from "../../../lib/intake/envelope.ts";
+import { createHandover, type HandOver } from "../../../lib/intake/gateway/handover.ts";
 import type { Heartbeat } from "../../../lib/intake/heartbeat.ts";
+import { decodeMessage } from "../../../lib/intake/message.ts";
 import type { QueueMessage } from "../../../lib/intake/queue-message.ts";
 import { noticeConfig } from "../../../lib/notify/notice-config.ts";
 import { createPager } from "../../../lib/notify/sinks/index.ts";
@@ -34,6 +38,8 @@ import { LEASE, LONGEST_DELAY } from "./waits.ts";
 import { workspace } from "./workspace.ts";
 
 export type Ports = FleetPorts;
+
+type Handler<T> = (ports: Ports, handOver: HandOver) => Promise<T>;
 
 export interface Meddling {
   /** Plants a bug in each process, to show that the simulation notices. */
@@ -86,9 +92,12 @@ export async function runWorld(
 
   /** The rows that held a credential, even for a moment. */
   const leakyRows = new Set<string>();
+  /** The kinds of row. */
+  const written = new Set<string>();
   const hasCredential = messages.some(({ body }) => body.includes(CREDENTIAL));
   function put(...call: Parameters<Table["put"]>) {
     const [{ partition, sort, value }] = call;
+    written.add(sort.split("#")[0]);
     if (hasCredential && JSON.stringify(value)?.includes(CREDENTIAL)) leakyRows.add(`${partition} ${sort}`);
     return table.put(...call);
   }
@@ -129,10 +138,19 @@ export async function runWorld(
       log: { info: ignore, warn: ignore, error: (_, fields) => note(fields?.error) },
     };
     const own = { ...ports, ...sabotage?.(ports) };
-    async function run<T>(handler: (ports: Ports) => Promise<T>) {
+    const handOver = createHandover({
+      ...own,
+      enqueue: faulty("send", async (messages) => {
+        for (const message of messages) queueEvent({ ...message, id: `queued-${++tokens}`, sentAt: now() });
+      }),
+      store: (message) => ingestAtOnce(own, message),
+      inTime: (step) => Promise.race([step, clock.sleep(STEP).then(() => Promise.reject(new Error("no answer")))]),
+      log: { ...own.log, warn: (_, { error }) => error.message === "no answer" || note(error) },
+    });
+    async function run<T>(handler: Handler<T>) {
       timeoutAt = now() + LEASE;
       skew = fails(10) ? dice.between(-2000, 2000) : 0;
-      const answer = await handler(own).then((value) => ({ value }), note);
+      const answer = await handler(own, handOver).then((value) => ({ value }), note);
       return isDead() ? undefined : answer;
     }
     return { run, isDead, isOutdated: () => ports.config !== config };
@@ -141,7 +159,7 @@ export async function runWorld(
   /** Runs each call on a warm process if one is free. Answers with nothing if the handler threw or died. */
   function lambda() {
     let free: ReturnType<typeof startProcess>[] = [];
-    return async <T>(handler: (ports: Ports) => Promise<T>) => {
+    return async <T>(handler: Handler<T>) => {
       free = free.filter((process) => !process.isOutdated());
       const process = free.splice(dice.between(0, free.length - 1), 1)[0] ?? startProcess();
       const answer = await process.run(handler);
@@ -235,10 +253,24 @@ export async function runWorld(
   /** A schedule can fire twice, as a request can be sent twice. Neither is tried again. */
   const onceOrTwice = (task: () => Promise<unknown>) => (fails(10) ? Promise.all([task(), task()]) : task());
 
+  const caughtUp = new Set<string>();
+  /** An agent sends again what got no answer. After a few tries it gets through, so that the wait has a limit. */
+  async function throughGateway(message: QueueMessage, tries = 3) {
+    if (tries === 0) return queueEvent(message);
+    const { body, cluster, sentAt } = message;
+    const reading = decodeMessage(body, { cluster, now: sentAt, kinds: KINDS });
+    const request = { cluster, rounds: [[message]], reading, caughtUp: caughtUp.delete(cluster) };
+    const answer = await Promise.race([functions.gateway((_, handOver) => handOver(request)), clock.sleep(2 * STEP)]);
+    if (!answer) return throughGateway(message, tries - 1);
+    if (answer.value) caughtUp.add(cluster);
+  }
+
+  /** In the other worlds, agents write straight to the queue. */
+  const hasGateway = faultPlan.seed % 2 === 0;
   for (const { heartbeat, ...message } of messages) {
     clock.at(message.sentAt, () => {
-      queueEvent(message);
-      return heartbeat && onceOrTwice(() => collectActions(heartbeat));
+      const sent = hasGateway && message.signature ? throughGateway(message) : queueEvent(message);
+      return Promise.all([sent, heartbeat && onceOrTwice(() => collectActions(heartbeat))]);
     });
   }
   for (let at = START; at < end; at += minutes(1)) clock.at(at, () => onceOrTwice(() => functions.sweep(sweep)));
@@ -262,7 +294,7 @@ export async function runWorld(
     globalThis.fetch = realFetch;
   });
   const [incidents, runs] = await Promise.all([listIncidents(table, catalogue), runsOf(table)]);
-  return { incidents, runs, said, alerts, pagerBodies: bodies, leakyRows, acts, attempts, surprises };
+  return { incidents, runs, said, alerts, pagerBodies: bodies, leakyRows, written, acts, attempts, surprises };
 }
 
 export type Outcome = Awaited<ReturnType<typeof runWorld>>;

@@ -1,9 +1,8 @@
 import { concurrently } from "../../../core/concurrently.ts";
 import { compareText, sortedSet } from "../../../core/lists.ts";
 import { workloadName, workloadOf } from "../../../core/names/workload.ts";
-import { SIGHTING_KEPT } from "../../../diagnosis/assess/sightings.ts";
 import { type ClusterSummary, listClusters } from "../../../diagnosis/fleet/clusters.ts";
-import { ANY_NODE, sightingRows } from "../../../diagnosis/sighting-rows.ts";
+import { ANY_NODE, SIGHTING_KEPT, sightingRows } from "../../../diagnosis/sighting-rows.ts";
 import { openParts } from "../../../notify/coverage.ts";
 import { isAboutNode } from "../named-incident.ts";
 import type { QuestionPorts } from "../ports.ts";
