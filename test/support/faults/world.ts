@@ -273,7 +273,8 @@ export async function runWorld(
       return Promise.all([sent, heartbeat && onceOrTwice(() => collectActions(heartbeat))]);
     });
   }
-  for (let at = START; at < end; at += minutes(1)) clock.at(at, () => onceOrTwice(() => functions.sweep(sweep)));
+  for (let at = START; at < end; at += minutes(1))
+    clock.at(at, () => onceOrTwice(() => functions.sweep((ports) => sweep(ports))));
 
   const attempts: Attempt[] = [];
   /** A person whose request fails tries again a minute later. */
