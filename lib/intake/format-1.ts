@@ -3,7 +3,7 @@ import { rowKind } from "../core/table/row-kind.ts";
 
 export const FORMAT_1 = {
   generations: rowKind<GenerationsV1>("trust", "generations#"),
-  backlog: rowKind<boolean>("backlog#", "queued#"),
+  backlog: rowKind<boolean>("backlog#", "backlog#"),
   rejected: rowKind<RejectedRecordV1>("rejected", "part#"),
   rejectedBody: rowKind<string>("rejected", "body#"),
 };

@@ -47,7 +47,7 @@ test("for hours, with failures at every port, each promise is kept", async () =>
     ...["#fleet", "#north", "#west", "more problem", "Still open", "Still broken", "Flapping", "Quiet", "Cause found"],
     ...["recreate-catalog-pod fixed", "issue-certificate fixed", "effect-unknown"],
     // The gateway fell back on the queue, and progress was summarised.
-    ...["queued", "cursors"],
+    ...["backlog", "cursors"],
   ];
   expect(reached.filter((one) => !seen.has(one))).toEqual([]);
 });
