@@ -62,7 +62,7 @@ async function ownStack(adjust) {
 
 // The local roles tell actions apart but not rows, so the table is denied as a whole.
 test.each([
-  "eventsQueue actionRows clusterRows fleetRows",
+  "eventsQueue workQueue actionRows clusterRows fleetRows",
   "masterSecret",
   "trustRows pushRows actionRows clusterRows fleetRows",
 ])("the gateway answers 503 when denied %s", async (targets) => {
@@ -72,7 +72,7 @@ test.each([
 });
 
 test.each([
-  ["stores a small request itself", "eventsQueue", 0],
+  ["stores a small request itself", "", 0],
   ["queues a small request that it may not store", "actionRows clusterRows fleetRows", 1],
 ])("the gateway %s", async (_, denied, queued) => {
   const stack = await ownStack(({ allow }) => denied.split(" ").map((target) => delete allow[target]));
