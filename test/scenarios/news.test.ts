@@ -44,6 +44,18 @@ test("a repeat of an open finding is no news, and is counted within ten minutes"
   expect(await story.incidentsAt("17m 30s")).toMatchObject([{ occurrences: 8 }]);
 });
 
+test("after an hour, repeats are counted every quarter of an hour", async () => {
+  const story = timeline();
+  story.every("1m", "0m", "3h", missingSecret(story.pod("east", "shop/cart"), "tls"));
+  const dueTimes = new Set<number>();
+  for (let minute = 80; minute < 140; minute++) {
+    await story.until(`${minute}m 30s`);
+    dueTimes.add((await story.ports.table.workItem("cluster#east")).dueAt / 60_000);
+  }
+  const times = [...dueTimes];
+  expect(new Set(times.slice(1).map((time, index) => time - times[index]))).toEqual(new Set([15]));
+});
+
 test.each([
   ["another cause", ({ pod }) => missingSecret(pod, "db")],
   ["another pod", ({ story }) => missingSecret(story.pod("east", "shop/cart"), "tls")],

@@ -1,6 +1,6 @@
 import { hours } from "../../core/time.ts";
 
-export const WAYS_IN = ["agent", "exporter"] as const;
+export const WAYS_IN = ["agent", "exporter", "sqs"] as const;
 export type WayIn = (typeof WAYS_IN)[number];
 
 export interface FleetSize {

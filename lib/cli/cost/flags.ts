@@ -20,7 +20,7 @@ export function addCost(program: TriageCommand): void {
     .option("--clusters <count>", "the size of the fleet", whole(1, 100_000), clusters)
     .option("--events-per-hour <count>", "Event writes in each cluster", whole(0, 6000), eventsPerHour)
     .option("--failing <percent>", "the share of workloads with a lasting fault", percentage(20), failingPercent)
-    .addOption(new Option("--via <way>", "how clusters send (default: both, one after the other)").choices(WAYS_IN))
+    .addOption(new Option("--via <way>", "how clusters send (default: agent, then exporter)").choices(WAYS_IN))
     .option("--json", "print JSON, with the counted requests and units")
     .examples("triage cost", "triage cost --clusters 100 --events-per-hour 60 --via agent --json")
     .action(async (options) => (await import("./run.ts")).run(options));

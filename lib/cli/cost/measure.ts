@@ -26,7 +26,7 @@ export async function measure(fleet: FleetSize, way: WayIn, warmUp = WARM_UP, sp
   const sample = Array.from({ length: clusters }, (_, index) => {
     const cluster = `prod-eu-west-${index}`;
     return {
-      send: SENDERS[way]({ cluster, now: stack.now, post: stack.gatewayFor(cluster) }),
+      send: SENDERS[way]({ cluster, now: stack.now, post: stack.gatewayFor(cluster), queue: stack.queueFor(cluster) }),
       changes: groupBy(trafficOf(index, fleet, START, until), ({ at }) => String(Math.ceil(at / STEP) * STEP)),
     };
   });

@@ -43,6 +43,7 @@ export interface UsageCounts {
 export interface MeteredStack {
   now(): number;
   gatewayFor(cluster: string): Transport["send"];
+  queueFor(cluster: string): (body: string) => Promise<void>;
   runUntil(time: number): Promise<void>;
   /** Moves the clock with no sweep and no work. What falls due stays so. */
   skipTo(time: number): void;
@@ -102,13 +103,19 @@ export function meteredStack(start: number, scale: number): MeteredStack {
     return { ...ports, ...ingestParts(), catalogue, verify: verifierOf(ports).verify };
   });
   /** The events queue has no batching window, so each message is taken to be an invocation. */
-  async function enqueue(messages: Omit<QueueMessage, "id" | "sentAt">[]): Promise<void> {
+  async function enqueue(
+    messages: Omit<QueueMessage, "id" | "sentAt">[],
+    via: "gateway" | "sqs" = "gateway",
+  ): Promise<void> {
     for (const message of messages) {
       tally.messages++;
       const size = Math.ceil(Buffer.byteLength(message.body) / SQS_UNIT);
-      meters.gateway.queueRequests(size, true);
       meters.ingest.usage.queueRequests += size * PER_DELIVERY;
-      meters.ingest.usage.fairRequests += size * PER_DELIVERY;
+      if (via === "sqs") meters.ingest.usage.queueRequests += size;
+      else {
+        meters.gateway.queueRequests(size, true);
+        meters.ingest.usage.fairRequests += size * PER_DELIVERY;
+      }
       const batch = [{ ...message, id: randomUUID(), sentAt: time }];
       const failed = await meters.ingest.invoke((count) => ingest({ ...nextIngest(), count }, batch));
       if (failed.length > 0) throw new Error("the simulated ingest failed");
@@ -177,9 +184,10 @@ export function meteredStack(start: number, scale: number): MeteredStack {
         const request = { method: "POST", path: "/", headers, body: Buffer.from(body) };
         const response = await meters.gateway.invoke((count) => nextGateway()(request, count));
         if (response.statusCode !== 200) throw new Error(`the simulated gateway answered ${response.body}`);
-        return JSON.parse(response.body);
+        return JSON.parse(response.body ?? "");
       };
     },
+    queueFor: (cluster) => (body) => enqueue([{ body, cluster }], "sqs"),
     async runUntil(until) {
       await drain();
       while (time < until) {

@@ -2,7 +2,7 @@ import columnify from "columnify";
 import { counted, number } from "../../core/text/words.ts";
 import { paragraph } from "../shared/layout.ts";
 import { colors, printJson, printLines, warn } from "../shared/terminal.ts";
-import { ASSUMED, type FleetSize, WAYS_IN, type WayIn } from "./assumptions.ts";
+import { ASSUMED, type FleetSize, type WayIn } from "./assumptions.ts";
 import { type Bill, billFor } from "./bill.ts";
 import { measure } from "./measure.ts";
 import { PRICES } from "./prices.ts";
@@ -15,7 +15,12 @@ interface CostOptions {
   json?: boolean;
 }
 
-const NAMES: Record<WayIn, string> = { agent: "the agent", exporter: "a stock exporter" };
+const NAMES: Record<WayIn, string> = {
+  agent: "the agent",
+  exporter: "a stock exporter",
+  sqs: "an exporter that writes to SQS",
+};
+const THROUGH_GATEWAY: WayIn[] = ["agent", "exporter"];
 /** How far above the rate that was asked for a count may be by chance. */
 const RATE_TOLERANCE = 1.1;
 
@@ -39,7 +44,7 @@ export async function run({ clusters, eventsPerHour, failing, via, json }: CostO
   const fleet: FleetSize = { clusters, eventsPerHour, failingPercent: failing };
   if (process.stderr.isTTY) warn("simulating a day and a half of a fleet, which can take a minute");
   const bills: [WayIn, Bill][] = [];
-  for (const way of via ? [via] : WAYS_IN) bills.push([way, billFor(fleet, await measure(fleet, way))]);
+  for (const way of via ? [via] : THROUGH_GATEWAY) bills.push([way, billFor(fleet, await measure(fleet, way))]);
 
   const rate = Math.round((bills[0]?.[1].events ?? 0) / clusters / ASSUMED.hoursPerMonth);
   if (rate > eventsPerHour * RATE_TOLERANCE && failing > 0) {

@@ -15,6 +15,7 @@ export const STEP = seconds(ASSUMED.exporterFlushSeconds);
 interface SimulatedCluster {
   cluster: string;
   now(): number;
+  queue(body: string): Promise<void>;
   post: Transport["send"];
 }
 
@@ -55,4 +56,11 @@ const exporter =
     if (events.length > 0) await post(JSON.stringify(events));
   };
 
-export const SENDERS: Record<WayIn, (ports: SimulatedCluster) => SimulatedSender> = { agent, exporter };
+/** One message for each Event, straight to the queue. */
+const sqs =
+  ({ queue }: SimulatedCluster): SimulatedSender =>
+  async (changes) => {
+    for (const { object } of changes.filter(isEvent)) await queue(JSON.stringify(object));
+  };
+
+export const SENDERS: Record<WayIn, (ports: SimulatedCluster) => SimulatedSender> = { agent, exporter, sqs };

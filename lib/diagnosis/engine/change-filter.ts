@@ -1,7 +1,7 @@
 // What an assessment leaves on its cluster's work item, so that ingest asks for the next one only when there is news.
 import { crc32 } from "node:zlib";
 import { joined, sumOf } from "../../core/lists.ts";
-import { minutes } from "../../core/time.ts";
+import { hours, minutes } from "../../core/time.ts";
 import type { Progress, Signal } from "../signal.ts";
 import type { Case, FindingRecord } from "./findings/lifecycle.ts";
 import { familyOf, type KnownObject, lastTime } from "./problems/objects.ts";
@@ -20,7 +20,9 @@ export interface ChangeFilter {
 export const ONLY_FAILURES: ChangeFilter = { families: [], steady: [] };
 
 /** How long a repeat may go unread. A restarting container must be stable for as long, so no recovery is put off. */
-export const RECOUNT_AFTER = minutes(10);
+const RECOUNT_AFTER = minutes(10);
+/** What has been failing for this long is counted no more often than its message may be edited. */
+const CHRONIC = { after: hours(1), recountAfter: minutes(15) };
 /** A new message is kept exact while the rest of a backlog arrives. */
 const STEADY_AFTER = minutes(2);
 /** A longer wait may come from a clock that is ahead, and then the repeats decide. */
@@ -77,6 +79,15 @@ function needsNoRepeats({ record, dueAt = Number.POSITIVE_INFINITY }: Judged, wa
   const finding = record?.finding;
   if (finding?.status === "open") return wall >= (finding.activeSince ?? wall) + STEADY_AFTER;
   return finding?.reason === "harmless" || (finding?.reason === "waiting-to-settle" && dueAt <= wall + USUAL_WAIT);
+}
+
+/** When the repeats that a filter excuses have to be read. */
+export function nextRecount(cases: Iterable<Judged>, wall: number): number {
+  for (const { record } of cases) {
+    const { status, activeSince = wall } = record?.finding ?? {};
+    if (status === "open" && wall < activeSince + CHRONIC.after) return wall + RECOUNT_AFTER;
+  }
+  return wall + CHRONIC.recountAfter;
 }
 
 /** The problems whose signals could change a finding, each with whether its repeats can change only a count. */

@@ -28,7 +28,7 @@ export const SAME_WAVE = minutes(1);
 export const SAME_RING = minutes(5);
 /** News waits this long after the last word, so that a burst is told together. */
 export const BETWEEN_NEWS = minutes(2);
-/** A new config is noticed by the next worker to run, and a fault that repeats has one run this often. */
+/** A new config is noticed by the next worker to run, and one runs within this time. */
 export const TO_NOTICE_CONFIG = minutes(10);
 /** Five missed heartbeats count only while ingest keeps up, so each failure can start them again. */
 export const TO_SEE_SILENCE = 5 * HEARTBEAT_PERIOD + SWEEP_PERIOD + CATCH_UP;

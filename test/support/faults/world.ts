@@ -1,6 +1,7 @@
 // The real pipeline code, with every port able to fail, on a virtual clock.
 
 import type { WakeUp } from "../../../lib/core/ports.ts";
+import { SELF_CHECK } from "../../../lib/core/self-check/rows.ts";
 import { memoryTable } from "../../../lib/core/table/memory.ts";
 import type { DueWorkItem, Table } from "../../../lib/core/table/table.ts";
 import { minutes, seconds } from "../../../lib/core/time.ts";
@@ -275,6 +276,9 @@ export async function runWorld(
   }
   for (let at = START; at < end; at += minutes(1))
     clock.at(at, () => onceOrTwice(() => functions.sweep((ports) => sweep(ports))));
+
+  // A deployed sweep's self-check runs a worker every minute, which would be slow here.
+  if (setup.deploy) clock.at(setup.deploy.at + minutes(9), () => wakeWorker(SELF_CHECK));
 
   const attempts: Attempt[] = [];
   /** A person whose request fails tries again a minute later. */

@@ -3,7 +3,7 @@ import { compareText, earliest, sortedSet } from "../../../core/lists.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
 import type { Signal } from "../../signal.ts";
 import type { Assessment, ClusterSetting, ClusterState, FindingChange } from "../assessment.ts";
-import { type Judged, RECOUNT_AFTER, watchedIn } from "../change-filter.ts";
+import { type Judged, nextRecount, watchedIn } from "../change-filter.ts";
 import { type Clock, type FindingRecord, foldTarget } from "../findings/lifecycle.ts";
 import { outcomeOf } from "../findings/outcome.ts";
 import { idleFailures, nextRetirement } from "../findings/retirement.ts";
@@ -97,7 +97,7 @@ export class TrackedCluster {
     const retiresAt = nextRetirement(failures, now);
     const dueTimes = [
       retiresAt && retiresAt + this.lag,
-      changeFilter?.steady.length ? wall + RECOUNT_AFTER : undefined,
+      changeFilter?.steady.length ? nextRecount(this.cases.values(), wall) : undefined,
     ];
     for (const { dueAt } of this.cases.values()) dueTimes.push(dueAt);
     const idle = [...retiring, ...this.undeleted, ...this.signals.idleProgress(failures, now)];
