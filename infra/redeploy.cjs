@@ -2,7 +2,7 @@
 const { randomBytes } = require("node:crypto");
 const { createRequire } = require("node:module");
 const { join } = require("node:path");
-const { functionId } = require("./names.cjs");
+const { functionId, roleId } = require("./names.cjs");
 const { NONE, optionsIn, resourcesFor } = require("./options.cjs");
 const { closeUrls, PUBLIC, URL_OPTIONS } = require("./public-urls.cjs");
 const settings = require("./settings.json");
@@ -10,6 +10,14 @@ const settings = require("./settings.json");
 /** For commands, which read the `stack` parameter. */
 function addToDirectory({ Resources }, key, value) {
   Resources.StackParameter.Properties.Value["Fn::Join"][1].splice(1, 0, `,"${key}":${JSON.stringify(value)}`);
+}
+
+/** osls adds each function's role to its `DependsOn`. The function names its role anyway, so cfn-lint objects. */
+function dropNeedlessOrder({ Resources }) {
+  for (const name of Object.keys(settings.functions)) {
+    const lambda = Resources[functionId(name)];
+    lambda.DependsOn = lambda.DependsOn.filter((id) => id !== roleId(name));
+  }
 }
 
 module.exports = class Redeploy {
@@ -21,6 +29,7 @@ module.exports = class Redeploy {
     this.hooks = {
       "before:aws:package:finalize:saveServiceState": () => {
         const template = serverless.service.provider.compiledCloudFormationTemplate;
+        dropNeedlessOrder(template);
         closeUrls(template, template.Metadata.FleetTriage.options, this.provider.getStage());
       },
       // The template is final by now, even one from `--package`, and nothing in the account has changed.
