@@ -7,9 +7,9 @@ import settings from "../../infra/settings.json";
 /**
  * A cold start parses all of ingest or the gateway, and the first alert of a storm waits for it.
  * A kind brings up to 15 KB with its
- * causes, so this leaves room for about ten more. Before raising it, run test/bench/cold-start.bench.mjs.
+ * causes, so this leaves room for one more. Before raising it, run test/bench/cold-start.bench.mjs.
  */
-const MOST_INGEST_BYTES = 1_000_000;
+const MOST_INGEST_BYTES = 960_000;
 
 /** One mention of `z.core` or `z.locales` as a value would keep 260 KB of these. */
 const TRANSLATIONS = /zod\/v4\/locales\/(?!en\.js)/;
