@@ -12,7 +12,7 @@ const CAPABILITIES = "core config intake diagnosis incidents notify runbooks age
 const DECISIONS = /^lib\/(diagnosis|incidents|notify\/policy|runbooks\/decisions)\//;
 const SDK = /^@(aws|slack|kubernetes|smithy)|^(node:)?(fs|https?|http2|net|tls|child_process|timers)\b/;
 /** The folders of test/ that cut across lib/. */
-const OTHER_TESTS = "bench browser cluster e2e infra samples scenarios support".split(" ");
+const OTHER_TESTS = "bench browser cluster deploy e2e infra samples scenarios support".split(" ");
 
 interface Module {
   file: string;
