@@ -16,6 +16,7 @@ const CUSTOM = 5000;
 const FAILING = 500;
 const GOAL_MB = 150;
 const IDLE_REQUESTS = 2;
+const TICKS_A_SECOND = 100;
 
 const k = await load("agent", "test/support/kube-fake.ts", "test/support/kube-objects.ts", "lib/intake/trust/token.ts");
 
@@ -51,10 +52,11 @@ async function startAgent(way, triage, folder) {
   async function stop() {
     // Linux only. `maxRSS` would count what this process held when it forked.
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1];
+    const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
     child.kill();
     await exited;
     await k.shutDown(server);
-    return (Number(peak) * 1024) / 1e6;
+    return { peak: (Number(peak) * 1024) / 1e6, cpu: (user + system) / TICKS_A_SECOND };
   }
   return Object.assign(heard, { stop });
 }
@@ -71,7 +73,7 @@ export async function measure({ folder, triage }) {
   fill(kube);
   writeFileSync(join(folder, "config"), k.kubeconfigFor({ east: kube.url }));
   const agents = await Promise.all(["gateway", "queue"].map((way) => startAgent(way, triage, folder)));
-  let peaks;
+  let usages;
   try {
     await until(() => agents.every(({ times }) => times.length >= IDLE_REQUESTS));
     // A restart with a compaction, so that every kind is listed a second time.
@@ -82,7 +84,7 @@ export async function measure({ folder, triage }) {
     await kube.start();
     await until(() => agents.every(({ pods, mismatch }) => pods.size === FAILING && mismatch));
   } finally {
-    peaks = await Promise.all(agents.map(({ stop }) => stop()));
+    usages = await Promise.all(agents.map(({ stop }) => stop()));
     await kube.stop();
   }
 
@@ -91,9 +93,10 @@ export async function measure({ folder, triage }) {
   return {
     title: `the agent with ${PODS} pods of ${podSize.toFixed(1)} KB and ${(PODS / PODS_EACH) * SERVICES_EACH} Services: idle, then listed again with ${FAILING} failing`,
     lines: agents.map(
-      ({ way }, n) => `${way}: peak RSS ${peaks[n].toFixed(0)} MB; idle, a request every ${gaps[n].toFixed(1)} s`,
+      ({ way }, n) =>
+        `${way}: peak RSS ${usages[n].peak.toFixed(0)} MB, ${usages[n].cpu.toFixed(0)} s of CPU time; idle, a request every ${gaps[n].toFixed(1)} s`,
     ),
     goal: `at most ${GOAL_MB} MB, and at most one request a minute when idle`,
-    met: peaks.every((peak) => peak > 0 && peak <= GOAL_MB) && gaps.every((gap) => Math.round(gap) >= 60),
+    met: usages.every(({ peak }) => peak > 0 && peak <= GOAL_MB) && gaps.every((gap) => Math.round(gap) >= 60),
   };
 }

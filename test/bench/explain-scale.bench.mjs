@@ -12,25 +12,26 @@ const GOAL = 12;
 
 const k = await load("objects", "test/support/kube-objects.ts");
 
-/** A list for each kind, as `kubectl get -o json` prints it, which shows that none of the kind is missing. */
-function* listsOf(workloads) {
+/** One List, as `kubectl get -o json` prints it. The larger is too large to be held whole. */
+function* listOf(workloads) {
   const cluster = serviceCluster(k, workloads, 0);
   const keyOf = ({ kind, metadata }) => `${kind}/${metadata.name}`;
   const broken = Array.from({ length: workloads / ONE_BROKEN_IN }, (_, n) => cluster.mistyped(n * ONE_BROKEN_IN));
   const changed = new Map(broken.flat().map((object) => [keyOf(object), object]));
-  const byKind = new Map();
+  let before = '{\n    "apiVersion": "v1",\n    "items": [';
   for (const object of cluster.objects(k.START)) {
     // kubectl leaves these out.
     object.metadata.managedFields = undefined;
-    if (!byKind.has(object.kind)) byKind.set(object.kind, []);
-    byKind.get(object.kind).push(JSON.stringify(changed.get(keyOf(object)) ?? object));
+    const item = JSON.stringify(changed.get(keyOf(object)) ?? object, null, 4);
+    yield before + `\n${item}`.replaceAll("\n", "\n        ");
+    before = ",";
   }
-  for (const items of byKind.values()) yield `{"apiVersion":"v1","kind":"List","items":[${items}]}\n`;
+  yield '\n    ],\n    "kind": "List"\n}\n';
 }
 
 async function explainCluster(workloads, { folder, triage }) {
   const [input, output] = [join(folder, "cluster.json"), join(folder, "explain.json")];
-  await pipeline(listsOf(workloads), createWriteStream(input));
+  await pipeline(listOf(workloads), createWriteStream(input));
   const usage = timeNode([triage, "explain", "--json", input], { folder, output });
   const { incidents } = JSON.parse(readFileSync(output, "utf8"));
   const causes = incidents.map(({ cause }) => cause);
