@@ -1,4 +1,5 @@
 // Who calls which Service, as far as settings and last words tell.
+import { joined } from "../../core/lists.ts";
 import type { AddressSetting } from "../../intake/spec.ts";
 import type { Diagnosis } from "../signal.ts";
 import type { Entry } from "./entry.ts";
@@ -55,17 +56,34 @@ export function callsIn(view: ClusterView): Calls {
     }),
   );
 
-  function from(pod: Entry): ServiceCall[] {
+  function from(pod: Entry, only?: Entry): ServiceCall[] {
     if (!pod.isLive || !(pod.node || pod.runs.length > 0)) return [];
-    const calleeAt = calleesFrom(pod.namespace);
+    const anyCalleeAt = calleesFrom(pod.namespace);
+    const calleeAt = (host: string): Callee | undefined => {
+      const callee = anyCalleeAt(host);
+      return only && callee?.service !== only ? undefined : callee;
+    };
     const configured: ServiceCall[] = [];
     for (const { name, init, addresses } of pod.spec.pod?.containers ?? []) {
       if (init && pod.phase !== "Pending") continue;
       for (const { setting, host, port, holds } of addresses) {
         const callee = calleeAt(host);
-        if (callee) configured.push({ pod, container: { name, init }, setting, host, port, holds, ...callee });
+        if (!callee) continue;
+        const { namespace, name: called, service } = callee;
+        configured.push({
+          pod,
+          container: { name, init },
+          setting,
+          host,
+          port,
+          holds,
+          namespace,
+          name: called,
+          service,
+        });
       }
     }
+    if (!pod.runs.some(({ lastWords }) => lastWords)) return configured;
     const failed = pod.runs.flatMap(({ name, init, lastWords }): ServiceCall[] => {
       const { host, port } = lastWords?.details ?? {};
       if (!lastWords || !host || !CANNOT_REACH.test(lastWords.cause)) return [];
@@ -93,12 +111,12 @@ export function callsIn(view: ClusterView): Calls {
   }
 
   const callersOf = indexBy(view.all("Pod"), (pod) => {
-    const called = new Set(from(pod).flatMap(({ service }) => service ?? []));
-    return [...called].filter((service) => !view.servicesOf(pod).includes(service));
+    const own = view.servicesOf(pod);
+    const called = new Set(from(pod).map(({ service }) => service));
+    return [...called].filter((service) => service && !own.includes(service));
   });
-  const to = (service: Entry): ServiceCall[] =>
-    callersOf(service).flatMap((pod) => from(pod).filter((call) => call.service === service));
-  return { all, from, to };
+  const to = (service: Entry): ServiceCall[] => joined(callersOf(service).map((pod) => from(pod, service)));
+  return { all, from: (pod) => from(pod), to };
 }
 
 export const callersIn = (calls: ServiceCall[]): string[] => calls.map(({ pod }) => pod.workload?.name ?? pod.name);

@@ -48,6 +48,8 @@ export function indexBy<T, Key = string>(items: Iterable<T>, keysOf: (item: T) =
 export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
+    const value = known.get(key);
+    if (value !== undefined) return value;
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as Value;
   };
