@@ -18,12 +18,12 @@ export async function assess(
 ): Promise<WorkResult> {
   const read = await readCluster(ports, cluster, interest);
   if (!read) return { note: ONLY_FAILURES };
-  const { state, clock, watermarkMayLeap } = read;
+  const { state, clock, feed } = read;
   const store = clusterStore(ports.table, cluster);
   const tracked = ports.track(state, ports.catalogue);
   const { findings, idle, dueAt, changeFilter } = await decide(ports, incidents, tracked, clock);
   await indexSightings(ports, cluster, findings);
   await storeFindings(ports, incidents, store, findings);
   await dropIdle(ports, cluster, read.rows, idle);
-  return { dueAt: nextLook(dueAt, watermarkMayLeap, clock.wall), note: changeFilter };
+  return { dueAt: nextLook(dueAt, feed, tracked.records(), clock.wall), note: changeFilter };
 }

@@ -12,10 +12,16 @@ export const clockOf = (feed: Feed | undefined, wall: number): Clock => ({
 });
 
 /** A late heartbeat may move the watermark far at once. The end of an outage that has been told wakes the cluster anyway. */
-export const watermarkMayLeap = (feed: Feed | undefined, records: readonly FindingRecord[], wall: number): boolean =>
+const watermarkMayLeap = (feed: Feed | undefined, records: readonly FindingRecord[], wall: number): boolean =>
   feed !== undefined &&
   isOverdue(feed, wall) &&
   !records.some(({ finding }) => finding.cause === "cluster.silent" && finding.status === "open");
 
-export const nextLook = (dueAt: number | undefined, mayLeap: boolean, wall: number): number | undefined =>
-  dueAt && mayLeap ? Math.min(dueAt, wall + AWAIT_WATERMARK) : dueAt;
+/** `records` are those that the assessment has left. */
+export const nextLook = (
+  dueAt: number | undefined,
+  feed: Feed | undefined,
+  records: readonly FindingRecord[],
+  wall: number,
+): number | undefined =>
+  dueAt && watermarkMayLeap(feed, records, wall) ? Math.min(dueAt, wall + AWAIT_WATERMARK) : dueAt;

@@ -10,6 +10,8 @@ import type { Signal } from "../signal.ts";
 
 /** They share a row. A namespace that loses its cursor is only read from the start again. */
 const MOST_CURSORS = 2000;
+/** Of progress that has rows of its own. The rest waits for the next assessment. */
+const MOST_DELETED = 500;
 
 async function summarise(
   { table, token }: BasePorts,
@@ -49,9 +51,6 @@ export async function dropIdle(
     idle.filter(({ type }) => type === "failure"),
     ({ key }) => failures.delete(key),
   );
-  await concurrently(
-    ids.filter((id) => rows.single.has(id)),
-    (id) => progress.delete(id),
-  );
+  await concurrently(ids.filter((id) => rows.single.has(id)).slice(0, MOST_DELETED), (id) => progress.delete(id));
   await summarise(ports, cluster, rows, new Set(ids));
 }

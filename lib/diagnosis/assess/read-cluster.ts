@@ -7,7 +7,7 @@ import type { AssessPorts } from "../ports.ts";
 import { type ProgressRows, readProgress } from "../progress/read.ts";
 import { clusterStore, fleetStore } from "../rows.ts";
 import type { FailureSignal } from "../signal.ts";
-import { clockOf, watermarkMayLeap } from "./clock.ts";
+import { clockOf } from "./clock.ts";
 
 /** The progress of the namespaces that have a failure. No other could change a finding. */
 export const progressNear = (
@@ -34,7 +34,7 @@ export async function readCluster(
   ports: Pick<AssessPorts, "table" | "config" | "now">,
   cluster: string,
   interest: Interest,
-): Promise<{ state: ClusterState; clock: Clock; watermarkMayLeap: boolean; rows: ProgressRows } | undefined> {
+): Promise<{ state: ClusterState; clock: Clock; feed: Feed | undefined; rows: ProgressRows } | undefined> {
   const store = clusterStore(ports.table, cluster);
   const [failures, records] = await Promise.all([store.failures.all(), store.findings.all()]);
   if (failures.length === 0 && records.length === 0) return undefined;
@@ -43,7 +43,6 @@ export async function readCluster(
     fleetStore(ports.table).feeds.get(cluster),
   ]);
 
-  const wall = ports.now();
   const state = {
     cluster,
     labels: clusterLabels(ports.config, cluster),
@@ -52,5 +51,5 @@ export async function readCluster(
     records,
     ...interest,
   };
-  return { state, rows, clock: clockOf(feed, wall), watermarkMayLeap: watermarkMayLeap(feed, records, wall) };
+  return { state, rows, clock: clockOf(feed, ports.now()), feed };
 }

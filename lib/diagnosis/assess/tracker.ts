@@ -20,7 +20,7 @@ export function createTracker(mostClusters: number): ClusterTracker {
   const kept = new QuickLRU<string, TrackedCluster>({ maxSize: mostClusters });
   return (state, catalogue) => {
     const known = kept.get(state.cluster);
-    if (known) {
+    if (known && !known.isMidway) {
       known.load(state);
       return known;
     }

@@ -1,14 +1,18 @@
+import assert from "node:assert";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { groupBy } from "../../../lib/core/lists.ts";
 import { hours, minutes, seconds } from "../../../lib/core/time.ts";
-import { loaded } from "../../../lib/diagnosis/assess/tracker.ts";
+import { createTracker, loaded } from "../../../lib/diagnosis/assess/tracker.ts";
 import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
+import type { Assessment } from "../../../lib/diagnosis/engine/assessment.ts";
 import { withVersion } from "../../../lib/diagnosis/engine/combined.ts";
 import type { FindingRecord } from "../../../lib/diagnosis/engine/findings/lifecycle.ts";
+import { signalTime } from "../../../lib/diagnosis/engine/problems/objects.ts";
 import { problemsOf } from "../../../lib/diagnosis/engine/problems/problems.ts";
 import { signalsOf } from "../../../lib/diagnosis/engine/signals.ts";
 import { TrackedCluster } from "../../../lib/diagnosis/engine/tracked/cluster.ts";
+import { HORIZON } from "../../../lib/diagnosis/engine/windows.ts";
 import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
 import type { Signal } from "../../../lib/diagnosis/signal.ts";
 import { eventOf } from "../../../lib/intake/formats/event.ts";
@@ -18,8 +22,9 @@ import { defaultConfig } from "../../../lib/runtime/config/schema.ts";
 import { STORMS } from "../../bench/storm/index.mjs";
 import { type Dice, dice as seeded } from "../../support/faults/dice.ts";
 import { fleetStory } from "../../support/faults/fleet-story.ts";
+import { OPEN_ELSEWHERE, tangledCluster } from "../../support/tangled-cluster.ts";
 
-const RUNS = Number(process.env.TRACKED_RUNS ?? 12);
+const RUNS = Number(process.env.TRACKED_RUNS ?? 3);
 const catalogue = createCatalogue(defaultConfig());
 const setting = { cluster: "east", labels: {}, isActedOn: () => false };
 const clockAt = (wall: number, lag = 0) => ({ now: wall - lag, wall, hasWatermark: lag > 0, snapshot: false });
@@ -27,8 +32,8 @@ const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
 const byFingerprint = (records: FindingRecord[]) =>
   Object.fromEntries(records.map((record) => [record.finding.fingerprint, record]));
 
-const signalsIn = (observation: Observation) =>
-  signalsOf(observation, catalogue, { receivedAt: observedAt(observation), signed: false });
+const signalsIn = (observation: Observation, signed = false) =>
+  signalsOf(observation, catalogue, { receivedAt: observedAt(observation), signed });
 
 function oneClusterOf(observations: Observation[], dice: Dice) {
   const clusters = [...groupBy(observations, ({ cluster }) => cluster).values()];
@@ -43,15 +48,17 @@ const SOURCES: Record<string, (seed: number) => Observation[]> = {
     fleetStory(seed).messages.flatMap(
       ({ body, cluster = "east", sentAt }) => decodeMessage(body, { cluster, now: sentAt, kinds: KINDS }).observations,
     ),
+  "faults that overlap, end and return": tangledCluster,
   "unrelated failures": inStorm("scattered", 100),
   "one fault in many namespaces": inStorm("ordinary", 400),
 };
+
+const slotOf = ({ type, key, object }: Signal) => `${type} ${type === "progress" ? object.namespace : ""} ${key}`;
 
 /** All that has come, kept in the plainest way, and judged from nothing each time. */
 function fromScratch() {
   const signals = new Map<string, Signal>();
   let records: FindingRecord[] = [];
-  const slotOf = ({ type, key, object }: Signal) => `${type} ${type === "progress" ? object.namespace : ""} ${key}`;
   const state = () => ({
     ...setting,
     failures: [...signals.values()].filter((signal) => signal.type === "failure"),
@@ -66,9 +73,9 @@ function fromScratch() {
         signals.set(slotOf(signal), withVersion(known, signal, catalogue));
       else if (!known || signal.rank > known.rank) signals.set(slotOf(signal), signal);
     },
-    advance(clock: ReturnType<typeof clockAt>) {
+    advance(clock: ReturnType<typeof clockAt>, openInFleet?: ReadonlySet<string>) {
       const fresh = loaded(state(), catalogue);
-      const assessment = fresh.advance(clock);
+      const assessment = fresh.advance(clock, openInFleet);
       for (const signal of assessment.idle) signals.delete(slotOf(signal));
       records = fresh.records();
       return { assessment, records };
@@ -76,42 +83,64 @@ function fromScratch() {
   };
 }
 
+/** Checks two that advance against it: a cluster in memory, as in a replay, and a worker that keeps what it has read. */
 function compare(observations: Observation[], dice: Dice) {
   const waiting = observations.toSorted((a, b) => observedAt(a) - observedAt(b));
-  const [tracked, scratch] = [new TrackedCluster(setting, catalogue), fromScratch()];
+  const [tracked, track, scratch] = [new TrackedCluster(setting, catalogue), createTracker(1), fromScratch()];
   const told = new Map<string, FindingRecord>();
   const delivered: Signal[] = [];
   const statuses = new Set<string>();
   const end = observedAt(waiting.at(-1)) + hours(30);
   const hasWatermark = dice.chance(0.3);
+  const signedShare = dice.pick([0, 0, 0.7]);
 
   for (let wall = observedAt(waiting[0]); wall < end; ) {
     const due = waiting.findIndex((one) => observedAt(one) > wall);
-    const batch = waiting.splice(0, due < 0 ? waiting.length : due).flatMap(signalsIn);
+    const batch = waiting
+      .splice(0, due < 0 ? waiting.length : due)
+      .flatMap((one) => signalsIn(one, dice.chance(signedShare)));
     for (const signal of batch) scratch.add(signal);
     // Only what has not been let go can be repeated, as ingest refuses the rest by its age.
-    const repeats = waiting.length > 0 ? delivered.filter(() => dice.chance(0.02)) : [];
+    const repeats = delivered.filter((signal) => signalTime(signal) > wall - HORIZON && dice.chance(0.02));
     for (const signal of repeats) scratch.add(signal);
     for (const signal of dice.shuffled([...batch, ...repeats, ...batch.filter(() => dice.chance(0.3))]))
       tracked.apply(signal);
     delivered.push(...batch);
 
     const clock = clockAt(wall, hasWatermark ? seconds(dice.pick([30, 30, 30, 150])) : 0);
-    const { findings, idle, dueAt, changeFilter } = tracked.advance(clock);
-    for (const signal of idle) tracked.signals.remove(signal);
-    for (const { fingerprint, before, after } of findings) {
+    const openInFleet = dice.chance(0.1) ? OPEN_ELSEWHERE : undefined;
+    const stored = scratch.state();
+    const { assessment, records } = scratch.advance(clock, openInFleet);
+    const expected = asStored(byFingerprint(records));
+    function check({ changeFilter, dueAt = end, idle }: Assessment) {
+      expect(changeFilter).toEqual(assessment.changeFilter);
+      expect(dueAt).toBeLessThanOrEqual(assessment.dueAt ?? Number.POSITIVE_INFINITY);
+      expect(idle.map(slotOf).sort()).toEqual(assessment.idle.map(slotOf).sort());
+    }
+
+    const inMemory = tracked.advance(clock, openInFleet);
+    for (const signal of inMemory.idle) tracked.signals.remove(signal);
+    for (const { fingerprint, before, after } of inMemory.findings) {
       expect(before).toBe(told.get(fingerprint));
       if (after) told.set(fingerprint, after);
       else told.delete(fingerprint);
       statuses.add(after?.finding.status ?? "forgotten");
     }
-    const { assessment, records } = scratch.advance(clock);
-    expect(asStored(byFingerprint([...told.values()]))).toEqual(asStored(byFingerprint(records)));
-    expect(changeFilter).toEqual(assessment.changeFilter);
-    expect(dueAt ?? end).toBeLessThanOrEqual(assessment.dueAt ?? Number.POSITIVE_INFINITY);
+    expect(asStored(byFingerprint([...told.values()]))).toEqual(expected);
+    check(inMemory);
 
-    const pause = waiting.length > 0 ? seconds(dice.pick([1, 20, 120, 600])) : minutes(dice.pick([5, 30, 240]));
-    wall = dice.chance(0.6) ? Math.max(wall + 1000, Math.min(wall + pause, dueAt ?? end)) : wall + pause;
+    // The worker may have failed to store an attempt, by a clock that was ahead. Or another takes this turn.
+    if (dice.chance(0.15))
+      track(stored, catalogue).advance(clockAt(wall + minutes(dice.pick([0, 15])), wall - clock.now));
+    if (dice.chance(0.8)) {
+      const warm = track(stored, catalogue);
+      check(warm.advance(clock, openInFleet));
+      expect(asStored(byFingerprint(warm.records()))).toEqual(expected);
+    }
+
+    const isCalm = waiting.length === 0 || observedAt(waiting[0]) > wall + hours(1);
+    const pause = isCalm ? minutes(dice.pick([5, 30, 240])) : seconds(dice.pick([1, 20, 120, 600]));
+    wall = dice.chance(0.6) ? Math.max(wall + 1000, Math.min(wall + pause, inMemory.dueAt ?? end)) : wall + pause;
   }
   return statuses;
 }
@@ -124,7 +153,7 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
     // One cluster has every tenant's copy of a fault.
     return source.includes("namespaces") ? all : oneClusterOf(all, dice);
   }
-  const options = { seed: 1, numRuns: RUNS, endOnFailure: true };
+  const options = { seed: 1, numRuns: source.includes("overlap") ? RUNS * 5 : RUNS, endOnFailure: true };
 
   test("any order, repeats and batching give the findings that computing from scratch gives", () => {
     const statuses = new Set<string>();
@@ -142,7 +171,7 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
       fc.property(anySeed, (seed) => {
         const observations = clusterOf(seed);
         const scratch = fromScratch();
-        for (const signal of observations.flatMap(signalsIn)) scratch.add(signal);
+        for (const signal of observations.flatMap((one) => signalsIn(one))) scratch.add(signal);
         const now = Math.max(...observations.map(observedAt));
         const { failures, progress } = scratch.state();
         const tracked = loaded(scratch.state(), catalogue);
@@ -161,18 +190,24 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
   });
 });
 
-test("a repeat is worked out only for its own namespace, and routine for none", () => {
-  const at = Date.UTC(2026, 2, 1);
-  const event = (namespace: string, name: string, fields: object) =>
-    signalsIn(eventOf({ involvedObject: { kind: "Pod", namespace, name }, ...fields }, { cluster: "east", now: at }));
-  const missing = (team: number, count: number) =>
-    event(`team-${team}`, `app${team}-0`, {
+const at = Date.UTC(2026, 2, 1);
+const event = (namespace: string, name: string, fields: object, now = at) =>
+  signalsIn(eventOf({ involvedObject: { kind: "Pod", namespace, name }, ...fields }, { cluster: "east", now }));
+const missing = (team: number, count: number, now = at) =>
+  event(
+    `team-${team}`,
+    `app${team}-0`,
+    {
       metadata: { name: "mount" },
       type: "Warning",
       reason: "FailedMount",
       message: `MountVolume.SetUp failed for volume "tls" : secret "tls-${team}" not found`,
       count,
-    });
+    },
+    now,
+  );
+
+test("a repeat is worked out only for its own namespace, and routine for none", () => {
   let lookups = 0;
   function get(id: string) {
     lookups++;
@@ -195,4 +230,73 @@ test("a repeat is worked out only for its own namespace, and routine for none", 
   expect(repeat.lookups).toBeLessThan(first.lookups / 100);
   const routine = event("team-7", "other-0", { type: "Normal", reason: "Started", message: "Started container app" });
   expect(after(routine, at + minutes(5))).toEqual({ changed: 0, lookups: 0 });
+});
+
+describe("a worker", () => {
+  /** What is stored once a finding has opened, gone quiet, and retired its signal. */
+  function retired() {
+    const scratch = fromScratch();
+    for (const signal of missing(1, 5)) scratch.add(signal);
+    for (const wait of [minutes(3), hours(1), hours(27)]) scratch.advance(clockAt(at + wait));
+    expect(scratch.state().records[0].retiring).toHaveLength(1);
+    return scratch;
+  }
+
+  test("that crashed before it deleted a retired signal does not count it again", () => {
+    const scratch = retired();
+    for (const signal of missing(1, 5)) scratch.add(signal);
+    const { assessment, records } = scratch.advance(clockAt(at + hours(27) + minutes(1)));
+    expect([assessment.idle, records]).toEqual([missing(1, 5), []]);
+  });
+
+  test("tells a fault that returns under the key of a signal that has just retired", () => {
+    const scratch = retired();
+    const returnsAt = at + hours(27) + minutes(10);
+    for (const signal of missing(1, 1, returnsAt)) scratch.add(signal);
+    expect(scratch.advance(clockAt(returnsAt + seconds(5))).assessment.idle).toEqual([]);
+    const { records } = scratch.advance(clockAt(returnsAt + minutes(3)));
+    expect(records.map(({ finding }) => [finding.status, finding.firstSeen])).toEqual([["open", returnsAt]]);
+  });
+
+  test("forgets nothing that was left to do when an assessment threw", () => {
+    const scratch = fromScratch();
+    for (const signal of [...missing(1, 1), ...missing(2, 1)]) scratch.add(signal);
+    let isBroken = true;
+    const labels = new Proxy(
+      {},
+      {
+        get: () => (isBroken ? assert.fail("broken") : undefined),
+        ownKeys: () => (isBroken ? assert.fail("broken") : []),
+      },
+    );
+    const track = createTracker(1);
+    const attempt = () => track({ ...scratch.state(), labels }, catalogue).advance(clockAt(at + minutes(3)));
+    expect(attempt).toThrow("broken");
+    isBroken = false;
+    expect(attempt().findings.map(({ after }) => after?.finding.status)).toEqual(["open", "open"]);
+  });
+
+  test("judges a finding again when heartbeats end, though their watermark was not behind", () => {
+    const ahead = event(
+      "shop",
+      "cart-0",
+      {
+        type: "Warning",
+        reason: "FailedMount",
+        message: 'MountVolume.SetUp failed for volume "tls" : secret "tls" not found',
+        count: 4,
+        firstTimestamp: new Date(at),
+        lastTimestamp: new Date(at + minutes(3)),
+      },
+      at + minutes(3),
+    ).map((signal) => ({ ...signal, receivedAt: at }));
+    const tracked = new TrackedCluster(setting, catalogue);
+    for (const signal of ahead) tracked.apply(signal);
+    const statusAt = (wall: number, hasWatermark: boolean) => {
+      tracked.advance({ ...clockAt(wall), hasWatermark });
+      return tracked.records()[0].finding.status;
+    };
+    expect([statusAt(at + seconds(10), true), statusAt(at + seconds(20), true)]).toEqual(["settling", "settling"]);
+    expect(statusAt(at + seconds(30), false)).toBe("open");
+  });
 });

@@ -1,13 +1,13 @@
 import { maxOf, minOf } from "../../../core/lists.ts";
 import { hours } from "../../../core/time.ts";
 import type { FailureSignal, ProgressSignal } from "../../signal.ts";
-import { familyOf, oldestFirst, signalTime } from "../problems/objects.ts";
+import { familyOf, oldestFirst } from "../problems/objects.ts";
 import type { Problem } from "../problems/problem.ts";
 import { objectId } from "../signals.ts";
 import { RETIRE_AFTER } from "../windows.ts";
 
 /** Longer than any failure stays news, so older progress can clear only what is already stored. */
-export const PROGRESS_KEPT = hours(3);
+const PROGRESS_KEPT = hours(3);
 /** Signals retire in hourly rounds rather than one by one. */
 const ROUND = hours(1);
 /** Their keys are stored with the finding until they are deleted. */
@@ -34,19 +34,15 @@ export function nextRetirement(failures: readonly FailureSignal[], now: number):
   return Math.max(minOf(failures, ({ lastSeen }) => lastSeen) + RETIRE_AFTER + ROUND + 1, now + ROUND);
 }
 
-/** Old progress of objects that never failed. The table's expiry removes the rest. */
-export function idleProgress(
-  progress: readonly ProgressSignal[],
-  failures: readonly FailureSignal[],
-  now: number,
-): ProgressSignal[] {
-  const behind = Math.max(
-    0,
-    maxOf(failures, ({ skew = 0 }) => skew),
-  );
-  const old = progress.filter((signal) => !signal.state && signalTime(signal) + behind < now - PROGRESS_KEPT);
-  if (old.length === 0) return [];
-  const failed = new Set(failures.map(({ object }) => objectId(object)));
+/** Progress from before this time is old, even on the slowest clock. */
+export function progressHorizon(failures: readonly FailureSignal[], now: number): number {
+  const behind = maxOf(failures, ({ skew = 0 }) => skew);
+  return now - PROGRESS_KEPT - Math.max(0, behind);
+}
+
+/** Of a namespace's old progress, that of objects which never failed. The table's expiry removes the rest. */
+export function idleProgress(old: readonly ProgressSignal[], failures: Iterable<FailureSignal>): ProgressSignal[] {
+  const failed = new Set(Array.from(failures, ({ object }) => objectId(object)));
   const pulls = old.flatMap((signal) => {
     const [{ step, image, container = image } = {}] = signal.progress;
     return step === "Pulled" && image ? { signal, of: `${familyOf(signal.object, signal.owner)}/${container}` } : [];
@@ -55,7 +51,5 @@ export function idleProgress(
   const lastPulls = new Set(
     new Map(pulls.sort((a, b) => oldestFirst(a.signal, b.signal)).map(({ of, signal }) => [of, signal])).values(),
   );
-  return old
-    .filter((signal) => !failed.has(objectId(signal.object)) && !lastPulls.has(signal))
-    .slice(0, MOST_PER_ROUND);
+  return old.filter((signal) => !failed.has(objectId(signal.object)) && !lastPulls.has(signal));
 }

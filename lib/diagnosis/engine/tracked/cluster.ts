@@ -1,7 +1,7 @@
 import { sameAsStored } from "../../../core/json.ts";
 import { compareText, earliest, sortedSet } from "../../../core/lists.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
-import type { Signal } from "../../signal.ts";
+import type { FailureSignal, Signal } from "../../signal.ts";
 import type { Assessment, ClusterSetting, ClusterState, FindingChange } from "../assessment.ts";
 import { type Judged, nextRecount, watchedIn } from "../change-filter.ts";
 import { type Clock, type FindingRecord, foldTarget } from "../findings/lifecycle.ts";
@@ -9,11 +9,16 @@ import { outcomeOf } from "../findings/outcome.ts";
 import { idleFailures, nextRetirement } from "../findings/retirement.ts";
 import { plainFingerprint } from "../problems/fingerprint.ts";
 import type { Problem } from "../problems/problem.ts";
+import { HORIZON } from "../windows.ts";
 import { TrackedProblems } from "./problems.ts";
 import { TrackedSignals } from "./signals.ts";
 
 const byFingerprint = (a: FindingRecord, b: FindingRecord): number =>
   compareText(a.finding.fingerprint, b.finding.fingerprint);
+
+/** Due times hold only while both clocks go forward together. */
+const hasRunOn = (last: Clock | undefined, { now, wall, hasWatermark }: Clock): boolean =>
+  last?.hasWatermark === hasWatermark && wall >= last.wall && wall - last.wall === now - last.now;
 
 /**
  * One cluster's state, as a value that advances. `apply` takes signals in any order and any number of times, and
@@ -24,15 +29,16 @@ const byFingerprint = (a: FindingRecord, b: FindingRecord): number =>
  */
 export class TrackedCluster {
   readonly signals: TrackedSignals;
+  /** An `advance` has thrown, and has lost track of what was left to do. */
+  isMidway = false;
   private readonly problems: TrackedProblems;
   private readonly cases = new Map<string, Judged>();
   /** The fingerprints to judge again, and the causes whose problems may now belong to other findings. */
   private stale = new Set<string>();
   private readonly staleCauses = new Set<string>();
-  /** Loaded, though a finding already has their totals. */
-  private undeleted: Signal[] = [];
-  /** How far the cluster's clock was behind ours. */
-  private lag = 0;
+  /** Loaded, though a finding already has the totals of signals with their keys. */
+  private undeleted: FailureSignal[] = [];
+  private lastClock: Clock | undefined;
 
   constructor(
     readonly setting: ClusterSetting,
@@ -82,12 +88,14 @@ export class TrackedCluster {
   /** A new problem joins the incident in `openInFleet` that is its workload's, though it could be told apart. */
   advance(clock: Clock, openInFleet?: ReadonlySet<string>): Assessment {
     const { now, wall } = clock;
+    this.isMidway = true;
+    this.takeReturned(now);
     const problems = this.advanceProblems(now, openInFleet);
     const failures = this.signals.failures();
     const retiring = idleFailures(failures, problems, now);
 
-    const isAllStale = retiring.length > 0 || wall - now !== this.lag;
-    this.lag = wall - now;
+    const isAllStale = retiring.length > 0 || !hasRunOn(this.lastClock, clock);
+    this.lastClock = clock;
     for (const [fingerprint, { dueAt }] of this.cases) {
       if (isAllStale || (dueAt !== undefined && dueAt <= wall)) this.stale.add(fingerprint);
     }
@@ -96,12 +104,20 @@ export class TrackedCluster {
     const changeFilter = this.problems.changeFilter(watchedIn(this.cases.values(), wall, this.setting.isActedOn));
     const retiresAt = nextRetirement(failures, now);
     const dueTimes = [
-      retiresAt && retiresAt + this.lag,
+      retiresAt && retiresAt + (wall - now),
       changeFilter?.steady.length ? nextRecount(this.cases.values(), wall) : undefined,
     ];
     for (const { dueAt } of this.cases.values()) dueTimes.push(dueAt);
     const idle = [...retiring, ...this.undeleted, ...this.signals.idleProgress(failures, now)];
+    this.isMidway = false;
     return { findings, idle, changeFilter, dueAt: earliest(dueTimes) };
+  }
+
+  /** An alert or a state that fails again has its old key. Only what is still idle is the signal that has retired. */
+  private takeReturned(now: number): void {
+    const isIdle = ({ lastSeen }: FailureSignal): boolean => lastSeen < now - HORIZON;
+    for (const signal of this.undeleted) if (!isIdle(signal)) this.signals.put(signal);
+    this.undeleted = this.undeleted.filter(isIdle);
   }
 
   private advanceProblems(now: number, openInFleet: ReadonlySet<string> | undefined): Problem[] {

@@ -1,6 +1,7 @@
-import { joined } from "../../../core/lists.ts";
+import { joined, minOf } from "../../../core/lists.ts";
 import type { FailureSignal, ProgressSignal, Signal } from "../../signal.ts";
-import { familyOf, oldestFirst } from "../problems/objects.ts";
+import { idleProgress } from "../findings/retirement.ts";
+import { familyOf, oldestFirst, signalTime } from "../problems/objects.ts";
 import { objectId } from "../signals.ts";
 
 interface HeldObject {
@@ -19,6 +20,8 @@ export class TrackedNamespace {
   private objects: Map<string, HeldObject> | undefined;
   private readonly families = new Map<string, Set<HeldObject>>();
   private watched = new Set<string>();
+  /** All progress from before this time is known to be worth keeping. */
+  private unsortedFrom = Number.POSITIVE_INFINITY;
 
   add(signal: Signal): void {
     if (signal.type === "failure") {
@@ -27,7 +30,10 @@ export class TrackedNamespace {
         for (const earlier of this.progress.values()) this.index(earlier);
       }
       this.failures.add(signal);
-    } else this.progress.set(signal.key, signal);
+    } else {
+      this.progress.set(signal.key, signal);
+      this.mayBeIdle(signal);
+    }
     this.index(signal);
   }
 
@@ -39,6 +45,9 @@ export class TrackedNamespace {
     if (!held) return;
     held.signals.delete(signal);
     this.touch(held, signal);
+    // Its object's old progress was kept for it.
+    if (signal.type === "failure")
+      for (const other of held.signals) if (other.type === "progress") this.mayBeIdle(other);
     if (held.signals.size > 0) return;
     this.objects?.delete(id);
     for (const family of held.families) {
@@ -70,6 +79,20 @@ export class TrackedNamespace {
       families.length === 1 ? [...signals] : [...signals].filter(isIn),
     );
     return joined(own).sort(oldestFirst);
+  }
+
+  /** The progress to delete. It is looked through only when some has grown old. */
+  idleBefore(horizon: number): ProgressSignal[] {
+    if (this.unsortedFrom >= horizon) return [];
+    const steps = [...this.progress.values()].filter(({ state }) => !state);
+    const isOld = (signal: Signal): boolean => signalTime(signal) < horizon;
+    const idle = idleProgress(steps.filter(isOld), this.failures);
+    this.unsortedFrom = minOf([...idle, ...steps.filter((signal) => !isOld(signal))], signalTime);
+    return idle;
+  }
+
+  private mayBeIdle(signal: ProgressSignal): void {
+    if (!signal.state) this.unsortedFrom = Math.min(this.unsortedFrom, signalTime(signal));
   }
 
   private index(signal: Signal): void {

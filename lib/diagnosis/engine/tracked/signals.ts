@@ -3,8 +3,7 @@ import { compareText, joined } from "../../../core/lists.ts";
 import type { Catalogue } from "../../causes/catalogue.ts";
 import type { FailureSignal, ProgressSignal, Signal } from "../../signal.ts";
 import { withVersion } from "../combined.ts";
-import { idleProgress, PROGRESS_KEPT } from "../findings/retirement.ts";
-import { signalTime } from "../problems/objects.ts";
+import { progressHorizon } from "../findings/retirement.ts";
 import { linksNamespaces, namespaceOf } from "../problems/problems.ts";
 import { TrackedNamespace } from "./namespace.ts";
 
@@ -15,7 +14,6 @@ export class TrackedSignals {
   /** Those that have a failure, by name. */
   private troubled: TrackedNamespace[] | undefined = [];
   private linking = 0;
-  private oldestProgress = Number.POSITIVE_INFINITY;
 
   constructor(private readonly catalogue: Catalogue) {}
 
@@ -72,8 +70,8 @@ export class TrackedSignals {
   }
 
   idleProgress(failures: readonly FailureSignal[], now: number): ProgressSignal[] {
-    if (this.oldestProgress >= now - PROGRESS_KEPT) return [];
-    return idleProgress(joined(this.withFailures().map(({ progress }) => [...progress.values()])), failures, now);
+    const horizon = progressHorizon(failures, now);
+    return joined(this.withFailures().map((namespace) => namespace.idleBefore(horizon)));
   }
 
   private versionOf(signal: Signal): Signal | undefined {
@@ -103,7 +101,7 @@ export class TrackedSignals {
     if (after?.type === "failure") {
       this.failuresByKey.set(after.key, after);
       this.linking += Number(linksNamespaces(after, this.catalogue));
-    } else if (after && !after.state) this.oldestProgress = Math.min(this.oldestProgress, signalTime(after));
+    }
     const isSamePlace = before && after && namespaceOf(before) === namespaceOf(after);
     if ((before ?? after)?.type === "failure" && !isSamePlace) this.troubled = undefined;
   }

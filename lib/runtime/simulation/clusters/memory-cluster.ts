@@ -6,7 +6,7 @@ import { memoryTable } from "../../../core/table/memory.ts";
 import type { Table } from "../../../core/table/table.ts";
 import { minutes } from "../../../core/time.ts";
 import type { WorkResult } from "../../../core/work/reconcile.ts";
-import { clockOf, nextLook, watermarkMayLeap } from "../../../diagnosis/assess/clock.ts";
+import { clockOf, nextLook } from "../../../diagnosis/assess/clock.ts";
 import { decide } from "../../../diagnosis/assess/decide.ts";
 import { isNewsToIncident } from "../../../diagnosis/assess/store-findings.ts";
 import type { Catalogue } from "../../../diagnosis/causes/catalogue.ts";
@@ -97,8 +97,7 @@ export class MemoryCluster {
     const isFolded = ({ after }: FindingChange): number => Number(after?.finding.status === "folded");
     for (const change of findings.sort((a, b) => isFolded(b) - isFolded(a))) await this.publish(change);
     for (const signal of idle) tracked.signals.remove(signal);
-    const mayLeap = watermarkMayLeap(feed, tracked.records(), this.time);
-    return { dueAt: nextLook(dueAt, mayLeap, this.time), note: changeFilter };
+    return { dueAt: nextLook(dueAt, feed, tracked.records(), this.time), note: changeFilter };
   }
 
   takeEffects(): ClusterEffect[] {
