@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { listOf } from "../core/lists.ts";
 
 export type Globs = string | string[];
 
@@ -21,7 +22,7 @@ export function fitsGlob(glob: string, value: string): boolean {
 export function fits(globs: Globs, value: string | undefined, test = fitsGlob): boolean {
   if (value === undefined) return false;
   if (typeof globs === "string" && !globs.startsWith("!")) return test(globs, value);
-  const all = [globs].flat();
+  const all = listOf(globs);
   const wanted = all.filter((glob) => !glob.startsWith("!"));
   if (all.some((glob) => glob.startsWith("!") && test(glob.slice(1), value))) return false;
   return wanted.length === 0 || wanted.some((glob) => test(glob, value));

@@ -36,6 +36,10 @@ export function sortedSet(items: Iterable<string>): string[] {
 /** By code unit, so that the order is the same in every locale. */
 export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
+/** A setting that is one name, a list of them, or absent. */
+export const listOf = (names: string | readonly string[] | undefined): string[] =>
+  typeof names === "string" ? [names] : [...(names ?? [])];
+
 /** What `pick` finds in each item. It takes a tenth of the time that `flatMap` does. */
 export function picked<T, R>(items: readonly T[], pick: (item: T) => R | undefined): R[] {
   const found: R[] = [];

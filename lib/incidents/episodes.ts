@@ -4,7 +4,7 @@ import { REOPEN_WINDOW } from "../diagnosis/engine/windows.ts";
 import type { Finding } from "../diagnosis/finding.ts";
 import type { Reach } from "../diagnosis/match/match.ts";
 import type { Silenced } from "./incident.ts";
-import { type HeldReach, type Raise, raised } from "./reach.ts";
+import { type HeldReach, type Raise, type RaiseReason, raised } from "./reach.ts";
 
 /** A finding that has been told to its incident. */
 export type StoredMember = Finding & { openedAt: number };
@@ -13,7 +13,7 @@ export type StoredMember = Finding & { openedAt: number };
 export interface Member extends StoredMember {
   reach?: Reach;
   /** Why a warning in it is critical. */
-  raise?: Raise;
+  raise?: RaiseReason;
   /** Set for those who are only affected: what is at fault, where that is routed, and whether it is still open. */
   handled?: { noun: string; channels: string[]; isOpen: boolean };
 }
@@ -37,13 +37,24 @@ export interface Episode {
   unraised: Member[];
 }
 
-export function episodeWith(record: IncidentRecord, unraised: Member[]): Episode {
+/** By stored member: what its incident last made of it. While that is one object, so is all that is worked out from it. */
+export type KnownMembers = WeakMap<Member, { basis: string; member: Member }>;
+
+export function episodeWith(record: IncidentRecord, unraised: Member[], known?: KnownMembers): Episode {
   const { reach, raise } = record;
   if (!reach && !raise) return { record, members: unraised, unraised };
   const clusters = new Set(raise?.clusters);
+  const ifNotRaised = `${reach?.clusters} ${reach?.objects}`;
+  const ifRaised = `${ifNotRaised} ${raise?.by} ${raise?.threshold} ${raise?.endedAt}`;
   const members = unraised.map((stored) => {
-    const member = reach ? { reach: { clusters: reach.clusters, objects: reach.objects }, ...stored } : stored;
-    return raise && clusters.has(member.cluster) ? raised(member, raise) : member;
+    const isRaised = raise !== undefined && clusters.has(stored.cluster);
+    const basis = isRaised ? ifRaised : ifNotRaised;
+    const last = known?.get(stored);
+    if (last?.basis === basis) return last.member;
+    const reached = reach ? { reach: { clusters: reach.clusters, objects: reach.objects }, ...stored } : stored;
+    const member = isRaised ? raised(reached, raise) : reached;
+    known?.set(stored, { basis, member });
+    return member;
   });
   return { record, members, unraised };
 }
@@ -57,7 +68,7 @@ const recordFor = ({ fingerprint, openedAt }: Member, since: number): IncidentRe
 export const openingOf = (id: string): number => Number.parseInt(id.slice(id.indexOf("-") + 1), 36) * 1000;
 
 /** A fingerprint's members as incidents, oldest first. One that opens long after all others closed starts the next. */
-export function episodesOf(record: IncidentRecord | undefined, members: readonly Member[]): Episode[] {
+export function episodesOf(record: IncidentRecord | undefined, members: readonly Member[], known?: KnownMembers): Episode[] {
   const episodes: Omit<Episode, "unraised">[] = [];
   let closedAt = Number.NEGATIVE_INFINITY;
   const current = members.filter(({ openedAt }) => openedAt >= (record?.since ?? 0));
@@ -68,7 +79,7 @@ export function episodesOf(record: IncidentRecord | undefined, members: readonly
     else episodes.push({ record: recordFor(member, closedAt + 1), members: [member] });
     closedAt = Math.max(closedAt, member.closedAt ?? Number.POSITIVE_INFINITY);
   }
-  return episodes.map((episode) => episodeWith(episode.record, episode.members));
+  return episodes.map((episode) => episodeWith(episode.record, episode.members, known));
 }
 
 export const isOpen = ({ status }: Finding): boolean => status === "open";

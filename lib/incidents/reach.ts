@@ -26,6 +26,8 @@ export interface Raise {
   endedAt?: number;
 }
 
+export type RaiseReason = Pick<Raise, "by" | "threshold">;
+
 /** Objects that have yet to last are no part of it. */
 export function reachOf(open: readonly Pick<Finding, "cluster" | "shares">[]): Reach {
   const failing = open.filter(({ shares }) => shares.some(({ active }) => active));
@@ -78,7 +80,7 @@ export const severityIn = (member: Finding, share: Share): Severity => share.sev
 export const raisedSeverity = (severity: Severity): Severity => (severity === "warning" ? "critical" : severity);
 
 /** A member of one of the raise's clusters. */
-export function raised<T extends Finding>(member: T, raise: Raise): T & { raise?: Raise } {
+export function raised<T extends Finding>(member: T, raise: Raise): T & { raise?: RaiseReason } {
   if (!member.shares.some((share) => severityIn(member, share) === "warning")) return member;
   const { endedAt } = raise;
   if (endedAt !== undefined && (member.closedAt ?? Number.POSITIVE_INFINITY) > endedAt)
@@ -86,5 +88,5 @@ export function raised<T extends Finding>(member: T, raise: Raise): T & { raise?
   const shares = member.shares.map((share) =>
     share.severity === "warning" ? { ...share, severity: raisedSeverity(share.severity) } : share,
   );
-  return { raise, ...member, severity: raisedSeverity(member.severity), shares };
+  return { raise: { by: raise.by, threshold: raise.threshold }, ...member, severity: raisedSeverity(member.severity), shares };
 }

@@ -2,7 +2,7 @@ import { concurrently } from "../core/concurrently.ts";
 import { joined } from "../core/lists.ts";
 import type { Row, Table } from "../core/table/table.ts";
 import { partitionOf } from "../core/work/partition.ts";
-import { type Episode, episodesOf, type IncidentRecord, type Member } from "./episodes.ts";
+import { type Episode, episodesOf, type IncidentRecord, type KnownMembers, type Member } from "./episodes.ts";
 import { type IncidentStore, incidentStore, memberId, memberShard, type Rest, restIn, SHARDS } from "./rows.ts";
 
 export interface StoredIncident {
@@ -19,7 +19,7 @@ export interface StoredIncident {
 }
 
 /** One query, as most incidents are smaller than the unit that each read is billed by. */
-export async function readIncident(table: Table, fingerprint: string): Promise<StoredIncident> {
+export async function readIncident(table: Table, fingerprint: string, known?: KnownMembers): Promise<StoredIncident> {
   const store = incidentStore(table, fingerprint);
   const rows = await table.query(partitionOf("incident", fingerprint), "");
   const [record] = store.record.among(rows);
@@ -30,5 +30,5 @@ export async function readIncident(table: Table, fingerprint: string): Promise<S
     : [];
   const moved = new Set(unsharded.length > 0 ? sharded.map(memberId) : []);
   const members = rest ? unsharded.filter((member) => !moved.has(memberId(member))).concat(sharded) : unsharded;
-  return { store, rows, record, rest, members, unsharded, episodes: episodesOf(record, members) };
+  return { store, rows, record, rest, members, unsharded, episodes: episodesOf(record, members, known) };
 }

@@ -4,6 +4,7 @@ import type { BasePorts } from "../core/ports.ts";
 import { seconds } from "../core/time.ts";
 import { CURRENT, partitionOf } from "../core/work/partition.ts";
 import { notify } from "../core/work/reconcile.ts";
+import type { KnownMembers } from "./episodes.ts";
 import { readIncident, type StoredIncident } from "./read-incident.ts";
 import { incidentStore, type Rest, restIn } from "./rows.ts";
 
@@ -16,7 +17,7 @@ export const readRest = async ({ table }: Pick<BasePorts, "table">, fingerprint:
   restIn(await incidentStore(table, fingerprint).rest.get(CURRENT));
 
 /** For the holder of its lease: the incident, or the time at which its rest ends. */
-export async function readUnlessResting(ports: BasePorts, fingerprint: string): Promise<StoredIncident | number> {
+export async function readUnlessResting(ports: BasePorts, fingerprint: string, known: KnownMembers): Promise<StoredIncident | number> {
   const { table, now } = ports;
   const rest = await readRest(ports, fingerprint);
   if (rest && now() < rest.until) return rest.until;
@@ -25,7 +26,7 @@ export async function readUnlessResting(ports: BasePorts, fingerprint: string): 
   const wasLarge = rest?.isLarge === true;
   // Reading thousands takes seconds, in which each new member would wake it again.
   if (wasLarge) await incidentStore(table, fingerprint).rest.put(CURRENT, { until, isLarge: true });
-  const stored = await readIncident(table, fingerprint);
+  const stored = await readIncident(table, fingerprint, known);
   const isLarge = stored.members.length >= LARGE;
   if (isLarge !== wasLarge) await stored.store.rest.put(CURRENT, { until, isLarge });
   return stored;

@@ -39,7 +39,7 @@ async function tell(
 
 /** One fingerprint, across the fleet: from its members to what each channel and pager hears. */
 export async function respond(ports: RespondPorts, fingerprint: string): Promise<number | undefined> {
-  const stored = await readUnlessResting(ports, fingerprint);
+  const stored = await readUnlessResting(ports, fingerprint, ports.notifyMemory.members);
   if (typeof stored === "number") return stored;
 
   const { episodes, members } = stored;

@@ -93,7 +93,7 @@ export async function readSituation(
   fingerprint: string,
   active?: Silence[],
 ): Promise<Situation | undefined> {
-  const { episodes, rows } = await readIncident(ports.table, fingerprint);
+  const { episodes, rows } = await readIncident(ports.table, fingerprint, ports.notifyMemory?.members);
   const episode = episodes.at(-1);
   return episode && situationOf(ports, fingerprint, episode, rows, active);
 }

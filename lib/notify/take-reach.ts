@@ -45,5 +45,5 @@ export async function takeReach(ports: ViewPorts, episode: Episode): Promise<Epi
           now,
         )
       : record.raise;
-  return reach || raise || record.reach ? episodeWith({ ...record, reach, raise }, unraised) : episode;
+  return reach || raise || record.reach ? episodeWith({ ...record, reach, raise }, unraised, ports.notifyMemory?.members) : episode;
 }

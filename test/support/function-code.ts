@@ -32,7 +32,9 @@ async function tableRequestsIn(code) {
   const direct = callsTo(outsideRows, "table", dynamoTable({}, "table")).map(
     (method) => (table) => table[method](["get", "put", "delete", "release"].includes(method) ? key : "p", ""),
   );
-  const typed = (kinds.length > 0 ? callsTo(outsideRows, kinds.join("|"), Rows.prototype) : []).map(
+  const called = kinds.length > 0 ? callsTo(outsideRows, kinds.join("|"), Rows.prototype) : [];
+  // `among` only picks from rows that have been read.
+  const typed = called.filter((method) => method !== "among").map(
     (method) => (table) =>
       new Rows(table, "p", "kind#")[method]("id", "value", method === "update" ? () => 1 : undefined),
   );

@@ -3,6 +3,7 @@ import type { Globs } from "../../config/globs.ts";
 import { fits, fitsGlob } from "../../config/globs.ts";
 import { clusterLabels, type Labels } from "../../config/labels.ts";
 import type { Match } from "../../config/match-schema.ts";
+import { joined } from "../../core/lists.ts";
 import { workloadName } from "../../core/names/workload.ts";
 import type { Severity } from "../../core/severity.ts";
 import { ANY_ALERT } from "../alerts/known.ts";
@@ -117,13 +118,17 @@ export function namespaceOf({ targets }: Finding, part: Share | Target): string 
   return object?.kind === "Namespace" ? object.name : undefined;
 }
 
+/** It is asked of each target for each share, and the name's end nearly always decides. */
+const isOf = (target: Target, workload: string): boolean =>
+  target.workload !== undefined && workload.endsWith(target.workload.name) && workloadIn(target) === workload;
+
 function symptomsOf(member: Finding, part: Share | Target): Pick<MatchFacts, "symptoms" | "knownAs"> {
   const workload = workloadIn(part);
   // A dead node is not covered by a silence on the crash loops of its pods.
   if (!workload) return {};
-  const own = "object" in part ? [part] : member.targets.filter((target) => workloadIn(target) === workload);
+  const own = "object" in part ? [part] : member.targets.filter((target) => isOf(target, workload));
   const isWhole = !("object" in part) && member.shares.length === 1;
-  const symptoms = isWhole || own.length === 0 ? member.symptoms : own.flatMap((target) => target.symptoms);
+  const symptoms = isWhole || own.length === 0 ? member.symptoms : joined(own.map((target) => target.symptoms));
   const looping = own.find(({ details }) => details.loop);
   const knownAs = looping && (looping.container?.init ? "container.init-crash-loop" : "container.crash-loop");
   return { ...(symptoms.length > 0 && { symptoms }), ...(knownAs && { knownAs }) };

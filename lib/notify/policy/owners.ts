@@ -29,10 +29,17 @@ export function ownerFacts(
   labelsByNamespace: Record<string, Record<string, string>> = {},
 ): MatchFacts {
   const isLabelled = service && Object.hasOwn(labelsByNamespace, service.namespace);
+  // Symptoms are the workload's.
+  const { cause, alerts, ownAlerts, ratings, cluster, severity, clusterLabels, reach } = facts;
   return {
-    ...facts,
-    symptoms: undefined,
-    knownAs: undefined,
+    cause,
+    alerts,
+    ownAlerts,
+    ratings,
+    cluster,
+    severity,
+    clusterLabels,
+    reach,
     namespace: service?.namespace,
     workload: service && `${service.namespace}/${service.name}`,
     namespaceLabels: (isLabelled && labelsByNamespace[service.namespace]) || {},
@@ -42,7 +49,7 @@ export function ownerFacts(
 /** For a part of a finding whose cause is a shared thing. */
 export function ownerOf(finding: Finding, facts: MatchFacts): MatchFacts | undefined {
   const thing = sharedThingOf(finding);
-  return thing && ownerFacts(thing, { ...facts, severity: finding.severity }, finding.namespaceLabels);
+  return thing && ownerFacts(thing, facts.severity === finding.severity ? facts : { ...facts, severity: finding.severity }, finding.namespaceLabels);
 }
 
 const namesTeam = ({ namespace, workload, namespaceLabels }: Match): boolean =>
@@ -65,6 +72,10 @@ export function placementOf(
   const owners = routesFor(config, owner);
   const channels = channelsIn(owners);
   const placed = { facts: owner, channels: channels.length > 0 ? channels : owners.flatMap(placesOf) };
+  const areAlike = own.length === owners.length && own.every(({ route }, index) => route === owners[index]?.route);
+  // With no team's route and no mention to tell them apart, all that follows comes to the owner's routes.
+  if (areAlike && !config.routes.some(({ match, mention }) => namesTeam(match) || mention) && !config.slack.mention)
+    return { routed: owners, owner: placed, affected: [] };
   const matchOf = ({ route = -1 }: Routed): Match => config.routes[route]?.match ?? {};
   const teams = (routed: Routed[]): Routed[] => routed.filter((one) => namesTeam(matchOf(one)));
 

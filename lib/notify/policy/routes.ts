@@ -1,4 +1,5 @@
 import type { Match } from "../../config/match-schema.ts";
+import { listOf, picked } from "../../core/lists.ts";
 import { bareName } from "../../core/names/channel.ts";
 import { type MatchFacts, matches } from "../../diagnosis/match/match.ts";
 import { areDisjoint, covers } from "../../diagnosis/match/relations.ts";
@@ -36,15 +37,15 @@ export function spelling({ slack, routes }: NotifyConfig, channel: string): stri
 }
 
 const mentionsIn = (mention: Route["mention"], { severity }: MatchFacts): string[] =>
-  [mention?.[severity] ?? []].flat();
+  listOf(mention?.[severity]);
 
 function destinationsOf(config: NotifyConfig, route: Route): Omit<Routed, "mentions"> {
-  const { channel, pager = [], ticket = [], teamsChannel = [] } = route;
+  const { channel, pager, ticket, teamsChannel } = route;
   if (route.digestOnly) return { digest: spelling(config, channel ?? config.slack.channel), pagers: [] };
-  const others = [ticket, teamsChannel].flat();
+  const others = [...listOf(ticket), ...listOf(teamsChannel)];
   return {
     channel: channel && spelling(config, channel),
-    pagers: [pager].flat(),
+    pagers: listOf(pager),
     ...(others.length > 0 && { others }),
   };
 }
@@ -93,16 +94,14 @@ export const mentionsFor = (routed: readonly Routed[], channel: string): string[
   );
 
 /** The names of all that a route tells. */
-export const placesOf = (one: Routed): string[] => [...[one.channel ?? one.digest ?? []].flat(), ...receiversIn(one)];
+export const placesOf = (one: Routed): string[] => listOf(one.channel ?? one.digest).concat(receiversIn(one));
 
 export const isOnlyAffected = (routed: readonly Routed[], place: string): boolean =>
   routed.some((one) => one.affected && placesOf(one).includes(place));
 
-export const channelsIn = (routed: readonly Routed[]): string[] => [
-  ...new Set(routed.flatMap(({ channel }) => channel ?? [])),
-];
+export const channelsIn = (routed: readonly Routed[]): string[] => picked(routed, ({ channel }) => channel).filter((channel, index, all) => all.indexOf(channel) === index);
 
-export const digestsIn = (routed: readonly Routed[]): string[] => routed.flatMap(({ digest }) => digest ?? []);
+export const digestsIn = (routed: readonly Routed[]): string[] => picked(routed, ({ digest }) => digest);
 
 export const receiversIn = ({ pagers, others = [] }: Routed): string[] => [...pagers, ...others];
 

@@ -2,7 +2,7 @@ import type { Phrase } from "../../core/text/hint.ts";
 import type { Incident } from "../../incidents/incident.ts";
 import type { Viewed } from "../../incidents/ports.ts";
 import { readIncident } from "../../incidents/read-incident.ts";
-import { incidentIndex, incidentStore } from "../../incidents/rows.ts";
+import { incidentIndex } from "../../incidents/rows.ts";
 import type { WorkPorts } from "../ports.ts";
 
 export interface InsightNotes {
@@ -15,11 +15,9 @@ export interface InsightNotes {
 async function sourcesOf({ table }: WorkPorts): Promise<Map<string, Omit<Viewed, "incident">>> {
   const sources = new Map<string, Omit<Viewed, "incident">>();
   for (const fingerprint of await incidentIndex(table).fingerprints.all()) {
-    for (const { id } of await incidentStore(table, fingerprint).past.all())
-      sources.set(id, { fingerprint, members: [] });
-    for (const { record, members } of (await readIncident(table, fingerprint)).episodes) {
-      sources.set(record.id, { fingerprint, members });
-    }
+    const { store, rows, episodes, members: everyone } = await readIncident(table, fingerprint);
+    for (const { id } of store.past.among(rows)) sources.set(id, { fingerprint, members: [], everyone });
+    for (const { record, members } of episodes) sources.set(record.id, { fingerprint, members, everyone });
   }
   return sources;
 }
@@ -40,7 +38,7 @@ export function insightNotes(insightsOn: WorkPorts["insightsOn"]): InsightNotes 
         const source = sources.get(incident.id);
         all.set(
           incident.id,
-          said.get(keyOf(incident)) ?? (source ? await insightsOn(ports, { ...source, incident }) : []),
+          said.get(keyOf(incident)) ?? (source ? await insightsOn(ports, { incident, ...source }) : []),
         );
       }
       return all;
