@@ -12,11 +12,17 @@ export type StoredMember = Finding & { openedAt: number };
 /** With what only its incident, or one channel's view of that, knows. */
 export interface Member extends StoredMember {
   reach?: Reach;
+  /** Its `memberKey`, which is asked for many times in each look. */
+  key?: string;
   /** Why a warning in it is critical. */
   raise?: RaiseReason;
   /** Set for those who are only affected: what is at fault, where that is routed, and whether it is still open. */
   handled?: { noun: string; channels: string[]; isOpen: boolean };
 }
+
+/** What those who are told remember it by. Its first return gives it a new key, and so is news. Later ones are flapping. */
+export const memberKey = ({ key, cluster, openedAt, activeSince = openedAt }: Member): string =>
+  key ?? digest(`${cluster}/${openedAt}/${activeSince > openedAt}`, 8);
 
 /** Which incident a fingerprint has now. */
 export interface IncidentRecord {
@@ -42,7 +48,7 @@ export type KnownMembers = WeakMap<Member, { basis: string; member: Member }>;
 
 export function episodeWith(record: IncidentRecord, unraised: Member[], known?: KnownMembers): Episode {
   const { reach, raise } = record;
-  if (!reach && !raise) return { record, members: unraised, unraised };
+  if (!reach && !raise && !known) return { record, members: unraised, unraised };
   const clusters = new Set(raise?.clusters);
   const ifNotRaised = `${reach?.clusters} ${reach?.objects}`;
   const ifRaised = `${ifNotRaised} ${raise?.by} ${raise?.threshold} ${raise?.endedAt}`;
@@ -51,7 +57,8 @@ export function episodeWith(record: IncidentRecord, unraised: Member[], known?: 
     const basis = isRaised ? ifRaised : ifNotRaised;
     const last = known?.get(stored);
     if (last?.basis === basis) return last.member;
-    const reached = reach ? { reach: { clusters: reach.clusters, objects: reach.objects }, ...stored } : stored;
+    const held = reach && { clusters: reach.clusters, objects: reach.objects };
+    const reached = { reach: held, key: last?.member.key ?? memberKey(stored), ...stored };
     const member = isRaised ? raised(reached, raise) : reached;
     known?.set(stored, { basis, member });
     return member;
@@ -68,7 +75,11 @@ const recordFor = ({ fingerprint, openedAt }: Member, since: number): IncidentRe
 export const openingOf = (id: string): number => Number.parseInt(id.slice(id.indexOf("-") + 1), 36) * 1000;
 
 /** A fingerprint's members as incidents, oldest first. One that opens long after all others closed starts the next. */
-export function episodesOf(record: IncidentRecord | undefined, members: readonly Member[], known?: KnownMembers): Episode[] {
+export function episodesOf(
+  record: IncidentRecord | undefined,
+  members: readonly Member[],
+  known?: KnownMembers,
+): Episode[] {
   const episodes: Omit<Episode, "unraised">[] = [];
   let closedAt = Number.NEGATIVE_INFINITY;
   const current = members.filter(({ openedAt }) => openedAt >= (record?.since ?? 0));

@@ -88,5 +88,10 @@ export function raised<T extends Finding>(member: T, raise: Raise): T & { raise?
   const shares = member.shares.map((share) =>
     share.severity === "warning" ? { ...share, severity: raisedSeverity(share.severity) } : share,
   );
-  return { raise: { by: raise.by, threshold: raise.threshold }, ...member, severity: raisedSeverity(member.severity), shares };
+  return {
+    raise: { by: raise.by, threshold: raise.threshold },
+    ...member,
+    severity: raisedSeverity(member.severity),
+    shares,
+  };
 }

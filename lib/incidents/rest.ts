@@ -17,7 +17,11 @@ export const readRest = async ({ table }: Pick<BasePorts, "table">, fingerprint:
   restIn(await incidentStore(table, fingerprint).rest.get(CURRENT));
 
 /** For the holder of its lease: the incident, or the time at which its rest ends. */
-export async function readUnlessResting(ports: BasePorts, fingerprint: string, known: KnownMembers): Promise<StoredIncident | number> {
+export async function readUnlessResting(
+  ports: BasePorts,
+  fingerprint: string,
+  known: KnownMembers,
+): Promise<StoredIncident | number> {
   const { table, now } = ports;
   const rest = await readRest(ports, fingerprint);
   if (rest && now() < rest.until) return rest.until;

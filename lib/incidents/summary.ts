@@ -62,6 +62,7 @@ export function summarize(id: string, all: readonly Member[], catalogue: Catalog
     (peak, member) => worseOf(peak, worseOf(member.severity, member.peakSeverity)),
     lead.severity,
   );
+  const clusters = sortedSet(members.map(({ cluster }) => cluster));
   const affected = affectedIn(current);
   const shown = shownFor(catalogue, lead, target);
   const example = Object.assign({}, target, shown.words);
@@ -75,8 +76,8 @@ export function summarize(id: string, all: readonly Member[], catalogue: Catalog
     peakSeverity,
     raised: whyRaised(current),
     status: open.length > 0 ? "open" : closed,
-    clusters: sortedSet(members.map(({ cluster }) => cluster)),
-    activeClusters: sortedSet(open.map(({ cluster }) => cluster)),
+    clusters,
+    activeClusters: open.length === members.length ? clusters : sortedSet(open.map(({ cluster }) => cluster)),
     workloads: namesOf(shares),
     activeWorkloads: live.length > 0 && live.length < shares.length ? namesOf(live) : undefined,
     objects: sumOf(shares, ({ objects }) => objects),

@@ -11,4 +11,9 @@ export interface NotifyMemory {
   done: Set<"digest" | "history" | "config">;
 }
 
-export const notifyMemory = (): NotifyMemory => ({ members: new WeakMap(), parts: new WeakMap(), silences: new WeakMap(), done: new Set() });
+export const notifyMemory = (): NotifyMemory => ({
+  members: new WeakMap(),
+  parts: new WeakMap(),
+  silences: new WeakMap(),
+  done: new Set(),
+});

@@ -45,5 +45,7 @@ export async function takeReach(ports: ViewPorts, episode: Episode): Promise<Epi
           now,
         )
       : record.raise;
-  return reach || raise || record.reach ? episodeWith({ ...record, reach, raise }, unraised, ports.notifyMemory?.members) : episode;
+  return reach || raise || record.reach
+    ? episodeWith({ ...record, reach, raise }, unraised, ports.notifyMemory?.members)
+    : episode;
 }

@@ -201,6 +201,20 @@ test("status reads each open incident in one query, and the silences not for eac
   expect(calls.length).toBeLessThan(30);
 });
 
+test("an incident that waits for a message of its own asks again when there can be room, and gets it", async () => {
+  const { table, calls } = listingTable();
+  const story = timeline({ slack: { postsPerHour: 1 } }, { table });
+  outage(story, "east", "shop/cart", 0, 90);
+  outage(story, "east", "shop/till", 4, 90);
+  outage(story, "west", "shop/till", 10, 90);
+  await story.until("15m");
+  calls.length = 0;
+  await story.until("60m");
+  expect(calls.filter((call) => /^lease incident#.*till/.test(call))).toEqual([]);
+  const posts = (await story.heardUntil("70m")).filter(({ kind }) => kind === "post");
+  expect(posts.at(-1)).toMatchObject({ minute: 62, text: expect.stringContaining("2 of 2 clusters") });
+});
+
 test("a roll-up's first entries are those of a full sort, and it loses none of the rest", () => {
   const listed = upTo(500).map((n) => {
     const [a, b, c] = [...digest(String(n), 3)].map((hex) => Number.parseInt(hex, 16));

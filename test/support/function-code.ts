@@ -34,10 +34,12 @@ async function tableRequestsIn(code) {
   );
   const called = kinds.length > 0 ? callsTo(outsideRows, kinds.join("|"), Rows.prototype) : [];
   // `among` only picks from rows that have been read.
-  const typed = called.filter((method) => method !== "among").map(
-    (method) => (table) =>
-      new Rows(table, "p", "kind#")[method]("id", "value", method === "update" ? () => 1 : undefined),
-  );
+  const typed = called
+    .filter((method) => method !== "among")
+    .map(
+      (method) => (table) =>
+        new Rows(table, "p", "kind#")[method]("id", "value", method === "update" ? () => 1 : undefined),
+    );
   return (await Promise.all([...direct, ...typed].map(requestsOf))).flat();
 }
 

@@ -1,3 +1,4 @@
+import { bisectLeft } from "d3-array";
 import { maxOf, minOf, sortedSet } from "../../core/lists.ts";
 import type { Severity } from "../../core/severity.ts";
 import { worseOf } from "../../diagnosis/finding.ts";
@@ -38,6 +39,11 @@ export interface RunbookFix {
   targets: number;
 }
 
+function withClustersOf(members: readonly Member[], sorted: string[]): string[] {
+  const added = members.filter(({ cluster }) => sorted[bisectLeft(sorted, cluster)] !== cluster);
+  return added.length === 0 ? sorted : sortedSet(sorted.concat(added.map(({ cluster }) => cluster)));
+}
+
 /** Nothing if these members turned out to be symptoms, since they count under their cause. */
 export function outcomeOf(
   all: readonly Member[],
@@ -56,7 +62,7 @@ export function outcomeOf(
     ),
     status: open ? "open" : ending,
     // Members that ended a month ago are deleted, even while others go on.
-    clusters: sortedSet(members.map(({ cluster }) => cluster).concat(before?.clusters ?? [])),
+    clusters: withClustersOf(members, before?.clusters ?? []),
     openedAt: Math.min(
       minOf(members, ({ openedAt }) => openedAt),
       before?.openedAt ?? Number.POSITIVE_INFINITY,

@@ -1,7 +1,7 @@
 import { hours, minutes } from "../../core/time.ts";
 import { CURRENT } from "../../core/work/partition.ts";
 import type { Incident } from "../../incidents/incident.ts";
-import { mayOpen } from "../delivery/budget.ts";
+import { charge } from "../delivery/budget.ts";
 import { hasWorsened, rolledUpNow } from "../policy/budget.ts";
 import { firstTold } from "../policy/telling.ts";
 import type { RespondPorts } from "../ports.ts";
@@ -23,11 +23,13 @@ export async function admit(ports: RespondPorts, audience: Audience, incident: I
   const rolledUp = audience.delivery.rolledUp && standing;
   const wantsPost =
     incident.status === "open" && !audience.view.hushed && (!rolledUp || hasWorsened(rolledUp, incident));
+  let fullUntil: number | undefined;
   if (wantsPost) {
     const waitUntil = await takeOver(ports, audience, incident);
     if (waitUntil !== undefined || audience.delivery.message) return waitUntil;
 
-    if (await mayOpen(ports, channel, incident, slackSink.opensPerHour(ports.config.slack))) {
+    fullUntil = await charge(ports, channel, incident, slackSink.opensPerHour(ports.config.slack));
+    if (fullUntil === undefined) {
       await saveSeen(ports, audience, { postedAt: now, told: firstTold(incident, audience.view, now) });
       return undefined;
     }
@@ -44,6 +46,9 @@ export async function admit(ports: RespondPorts, audience: Audience, incident: I
   // Stored first, so that an entry never exists without its incident knowing.
   await saveSeen(ports, audience, { rolledUp: standing });
   const { run } = await list(ports, audience, incident, standing);
-  if ((wantsPost && rolledUp) || standing.heard?.smallerSince) return now + ASK_AGAIN;
+  if (standing.heard?.smallerSince) return now + ASK_AGAIN;
+  // Thousands may be waiting. Each keeps its own rhythm, and leaves out the turns that could find no room.
+  if (fullUntil !== undefined && rolledUp)
+    return now + ASK_AGAIN * Math.max(1, Math.ceil((fullUntil - now) / ASK_AGAIN));
   return run && now + RENEW_BUTTON;
 }

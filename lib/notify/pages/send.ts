@@ -1,6 +1,6 @@
 import { digest } from "../../core/digest.ts";
 import type { Incident } from "../../incidents/incident.ts";
-import { mayOpen } from "../delivery/budget.ts";
+import { charge } from "../delivery/budget.ts";
 import { deliver, findEarlier } from "../delivery/deliver.ts";
 import { isEnd, isTrigger, type PageEvent } from "../policy/page-events.ts";
 import { afterEvent, type Page } from "../policy/paging.ts";
@@ -37,7 +37,8 @@ export async function send(job: PageJob, sending: Sending): Promise<number | und
   const { event, ringsAgain, incident, view, by } = sending;
   const at = ports.now();
   const perHour = event === "opened" ? pagerSink(target.type)?.opensPerHour?.(target) : undefined;
-  if (incident && !(await mayOpen(ports, `pager/${target.name}`, incident, perHour))) return waitForRoom(job, incident);
+  if (incident && (await charge(ports, `pager/${target.name}`, incident, perHour)) !== undefined)
+    return waitForRoom(job, incident);
 
   const connection = connect(job);
   const keys = keysFor(job.page, ringsAgain && connection.cannot.includes("ring-again"), at);

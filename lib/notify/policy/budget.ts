@@ -10,13 +10,19 @@ export type Budget = Record<string, number>;
 /** The part of the budget that only critical incidents may use. */
 const RESERVE = 0.2;
 
+const allowedFor = ({ severity }: Incident, postsPerHour: number): number =>
+  severity === "critical" ? postsPerHour : Math.ceil(postsPerHour * (1 - RESERVE));
+
+/** The soonest that a budget which has refused this incident can have room for it. */
+export const roomAt = (budget: Budget, incident: Incident, postsPerHour: number): number =>
+  (Object.values(budget).sort((a, b) => b - a)[allowedFor(incident, postsPerHour) - 1] ?? 0) + hours(1);
+
 /** The budget with this post in it, or nothing when the hour's posts have run out. */
 export function spend(budget: Budget, incident: Incident, postsPerHour: number, now: number): Budget | undefined {
   // Somebody asked for it, and it must not cost a real alert its message.
   if (incident.cause === "cluster.test") return budget;
   const recent = Object.entries(budget).filter(([id, at]) => at > now - hours(1) && id !== incident.id);
-  const allowed = incident.severity === "critical" ? postsPerHour : Math.ceil(postsPerHour * (1 - RESERVE));
-  const granted = incident.id in budget || recent.length < allowed;
+  const granted = incident.id in budget || recent.length < allowedFor(incident, postsPerHour);
   return granted ? { ...Object.fromEntries(recent), [incident.id]: now } : undefined;
 }
 

@@ -1,11 +1,10 @@
 // What is news. Channels, roll-ups, pagers and holds all ask here, and differ only in how soon they say it.
-import { digest } from "../../core/digest.ts";
 import { picked, sortedSet, sumOf } from "../../core/lists.ts";
 import { type Severity, severityRank } from "../../core/severity.ts";
 import { minutes } from "../../core/time.ts";
 import { REOPEN_WINDOW } from "../../diagnosis/engine/windows.ts";
 import { failingIn } from "../../diagnosis/finding.ts";
-import type { Member } from "../../incidents/episodes.ts";
+import { type Member, memberKey } from "../../incidents/episodes.ts";
 import type { Growth } from "../notice.ts";
 
 /** How bad it is in one cluster. A pair, as a thousand of them are stored in one item. */
@@ -44,18 +43,14 @@ export function isManyMore(member: Member, before: number, after = settledIn(mem
   );
 }
 
-/** A member's first return gives it a new key, and so is news. Its later ones are flapping. */
-const keyOf = ({ cluster, openedAt, activeSince = openedAt }: Member): string =>
-  digest(`${cluster}/${openedAt}/${activeSince > openedAt}`, 8);
-
 const isWorse = (severity: Severity, than: Severity): boolean => severityRank(severity) > severityRank(than);
 
 /** After being told of the `open` members. Of the rest, those in `all` are remembered, in case they come back. */
 export function hearing(before: Heard | undefined, open: readonly Member[], all: readonly Member[]): Heard {
   const sizes: Heard["sizes"] = {};
-  for (const key of all.map(keyOf)) if (before?.sizes[key]) sizes[key] = before.sizes[key];
+  for (const key of all.map(memberKey)) if (before?.sizes[key]) sizes[key] = before.sizes[key];
   for (const member of open) {
-    const key = keyOf(member);
+    const key = memberKey(member);
     const [objects, severity] = sizes[key] ?? [0, member.severity];
     sizes[key] = [
       Math.max(objects, objectsIn(member)),
@@ -67,7 +62,7 @@ export function hearing(before: Heard | undefined, open: readonly Member[], all:
 
 /** Each open member that has been heard of, with its size then. */
 const sizesOf = ({ sizes }: Heard, open: readonly Member[]): { member: Member; known?: Size }[] =>
-  open.map((member) => ({ member, known: sizes[keyOf(member)] }));
+  open.map((member) => ({ member, known: sizes[memberKey(member)] }));
 
 /** Another cluster, many more objects or a worse severity. Nothing when only repeats and a few objects have come. */
 export function growthSince(heard: Heard, open: readonly Member[]): Growth | undefined {
@@ -109,7 +104,7 @@ export function afterShrinking(heard: Heard, open: readonly Member[], now: numbe
   const dueAt = smallerSince + (hasShrunk ? REOPEN_WINDOW : SHRINKING_HOLDS);
   if (now < dueAt) return { heard: { ...heard, smallerSince }, dueAt };
   const sizes = { ...heard.sizes };
-  for (const { member } of smaller) sizes[keyOf(member)] = [objectsIn(member), member.severity];
+  for (const { member } of smaller) sizes[memberKey(member)] = [objectsIn(member), member.severity];
   return { heard: { sizes, hasShrunk: true } };
 }
 

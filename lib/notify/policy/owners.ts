@@ -49,7 +49,14 @@ export function ownerFacts(
 /** For a part of a finding whose cause is a shared thing. */
 export function ownerOf(finding: Finding, facts: MatchFacts): MatchFacts | undefined {
   const thing = sharedThingOf(finding);
-  return thing && ownerFacts(thing, facts.severity === finding.severity ? facts : { ...facts, severity: finding.severity }, finding.namespaceLabels);
+  return (
+    thing &&
+    ownerFacts(
+      thing,
+      facts.severity === finding.severity ? facts : { ...facts, severity: finding.severity },
+      finding.namespaceLabels,
+    )
+  );
 }
 
 const namesTeam = ({ namespace, workload, namespaceLabels }: Match): boolean =>

@@ -36,8 +36,7 @@ export function spelling({ slack, routes }: NotifyConfig, channel: string): stri
   return [slack, ...routes].find((one) => one.channel && bareName(one.channel) === bare)?.channel ?? channel;
 }
 
-const mentionsIn = (mention: Route["mention"], { severity }: MatchFacts): string[] =>
-  listOf(mention?.[severity]);
+const mentionsIn = (mention: Route["mention"], { severity }: MatchFacts): string[] => listOf(mention?.[severity]);
 
 function destinationsOf(config: NotifyConfig, route: Route): Omit<Routed, "mentions"> {
   const { channel, pager, ticket, teamsChannel } = route;
@@ -99,7 +98,8 @@ export const placesOf = (one: Routed): string[] => listOf(one.channel ?? one.dig
 export const isOnlyAffected = (routed: readonly Routed[], place: string): boolean =>
   routed.some((one) => one.affected && placesOf(one).includes(place));
 
-export const channelsIn = (routed: readonly Routed[]): string[] => picked(routed, ({ channel }) => channel).filter((channel, index, all) => all.indexOf(channel) === index);
+export const channelsIn = (routed: readonly Routed[]): string[] =>
+  picked(routed, ({ channel }) => channel).filter((channel, index, all) => all.indexOf(channel) === index);
 
 export const digestsIn = (routed: readonly Routed[]): string[] => picked(routed, ({ digest }) => digest);
 
