@@ -4,6 +4,7 @@ import { proxyFor } from "../../agent/proxy.ts";
 import { postToGateway } from "../../agent/send/transport.ts";
 import { isLoopback } from "../../core/aws/loopback-client.ts";
 import { encodeEnvelopes } from "../../intake/envelope.ts";
+import { STORED_AT_ONCE } from "../../intake/gateway/handover.ts";
 import { parseJson } from "../../intake/json-pieces.ts";
 import { TEST_CLUSTER } from "../../intake/observation.ts";
 import { FIRST, isRevoked, trustStore } from "../../intake/trust/generations.ts";
@@ -18,7 +19,7 @@ const NAME = "gateway";
 
 /** Lambda's own refusals have neither form. */
 const answerSchema = z.union([
-  z.object({ accepted: z.literal(1) }),
+  z.object({ accepted: z.literal(STORED_AT_ONCE.perRequest + 1) }),
   z.object({ error: z.string(), reason: z.string() }),
 ]);
 
@@ -31,11 +32,13 @@ async function testToken({ parameters, table }: Connection): Promise<string | un
     : deriveToken(secret, { cluster: TEST_CLUSTER, generation: generations.newest });
 }
 
-/** A routine Event. The gateway has to queue it, and `ingest` stores nothing for it. */
+/** Routine Events, for which `ingest` stores nothing. They are too many for the gateway to take without the queue. */
 function probe(now: number): string {
-  const about = { cluster: TEST_CLUSTER, object: { kind: "TriageTest", name: "probe" }, id: "probe" };
+  const about = { cluster: TEST_CLUSTER, object: { kind: "TriageTest", name: "probe" } };
   const report = { warning: false, reason: "TriageProbe", message: "Probe", component: "triage-doctor", count: 1 };
-  return encodeEnvelopes([{ type: "event", ...about, ...report, firstSeen: now, lastSeen: now }]).join("");
+  const event = { type: "event", ...about, ...report, firstSeen: now, lastSeen: now } as const;
+  const events = Array.from({ length: STORED_AT_ONCE.perRequest + 1 }, (_, n) => ({ ...event, id: `probe-${n}` }));
+  return `[${encodeEnvelopes(events).join(",")}]`;
 }
 
 async function post({ gatewayUrl, now }: Connection, token: string): Promise<{ status?: number; body: string }> {
