@@ -201,7 +201,8 @@ test("with ingest and work down, the checks say so, and the test event is still 
 });
 
 test("a gateway that takes a token, but may not send to the queue, fails", async () => {
-  const { eventsQueue: _, ...allow } = settings.functions.gateway.allow;
+  // A local role does not tell one queue from another.
+  const { eventsQueue: _, workQueue: __, ...allow } = settings.functions.gateway.allow;
   const stack = await deployment({}, ["gateway"], { gateway: { allow } });
   expect(failuresIn(await stack.json("doctor")).gateway).toMatch(/^503: the queue did not take/);
 });

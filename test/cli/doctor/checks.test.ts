@@ -87,7 +87,7 @@ test("the gateway gets the same headers from doctor as from the agent, and gzip 
   const requests = [];
   const { endpoint } = await answering(async (request, response) => {
     const { authorization: _token, "content-length": _length, ...headers } = request.headers;
-    requests.push([headers, JSON.parse(String(gunzipSync(await buffer(request)))).fleetTriage]);
+    requests.push([headers, [JSON.parse(String(gunzipSync(await buffer(request))))].flat()[0].fleetTriage]);
     response.end('{"accepted":101}');
   });
   expect(await checkGateway(stackAt(endpoint))).toMatchObject({ status: "ok" });
