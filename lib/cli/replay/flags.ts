@@ -15,7 +15,11 @@ export function addReplay(program: TriageCommand): void {
     .option("--edits", "show silent edits too, which --json always has")
     .option("--html <file>", "write a page with a timeline, a map, the funnel and every message")
     .option("--against <config>", "list what this other config would alter")
-    .option("--threads <count>", "how many threads play the clusters (default: the cores, for a large input)", threads)
+    .option(
+      "--threads <count>",
+      "how many threads play the clusters (default: the cores, up to 8, for a large input)",
+      threads,
+    )
     .examples(
       "kubectl get events -A --watch -o json > recording.json",
       "triage replay recording.json",

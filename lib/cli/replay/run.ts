@@ -1,6 +1,5 @@
 import { writeFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
-import type { Worker } from "node:worker_threads";
 import { DURATION_HELP, isDuration, millisecondsOf } from "../../config/duration.ts";
 import { InputError } from "../../core/input-error.ts";
 import { plain } from "../../core/text/hint.ts";
@@ -10,7 +9,7 @@ import { incidentJson } from "../../incidents/incident-json.ts";
 import { sentTo } from "../../notify/pages/journal.ts";
 import { loadConfig } from "../../runtime/config/load.ts";
 import type { Config } from "../../runtime/config/schema.ts";
-import { threadPool } from "../../runtime/simulation/clusters/threads.ts";
+import { type ReplayThread, threadPool } from "../../runtime/simulation/clusters/threads.ts";
 import { type Replay, replay } from "../../runtime/simulation/offline.ts";
 import { createRecorder, type Recording } from "../../runtime/simulation/recording/recorder.ts";
 import { type EvidenceOptions, type InputCounts, readEvidenceUnder } from "../shared/evidence.ts";
@@ -38,7 +37,7 @@ interface ReplayInput {
   config: Config;
   other?: { file: string; config: Config };
   recording: Recording;
-  threads: Worker[];
+  threads: ReplayThread[];
   input: InputCounts;
   notLookedAt: NotLookedAt[];
 }

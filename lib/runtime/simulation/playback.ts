@@ -1,20 +1,19 @@
 // Where clusters meet: what each has done is handed to the fleet's incidents in the order of time.
 
-import type { Worker } from "node:worker_threads";
 import TinyQueue from "tinyqueue";
 import { register } from "../../diagnosis/fleet/register.ts";
 import { fleetIncidents } from "../../incidents/members.ts";
 import { type PlayedStep, playSetting } from "./clusters/ahead.ts";
 import { type ClusterEffect, takeEffects } from "./clusters/effects.ts";
 import { ClusterPlayer } from "./clusters/player.ts";
-import { playTracks } from "./clusters/threads.ts";
+import { playTracks, type ReplayThread } from "./clusters/threads.ts";
 import type { Recording } from "./recording/recorder.ts";
 import type { Track } from "./recording/track.ts";
 import { type Simulation, wholeSecond } from "./simulation.ts";
 
 export interface PlayOptions {
   tail: number;
-  threads?: readonly Worker[];
+  threads?: readonly ReplayThread[];
   /** Hears that so much more of the work is done, out of 1. */
   onProgress?(share: number): void;
 }

@@ -300,3 +300,50 @@ describe("a worker", () => {
     expect(statusAt(at + seconds(30), false)).toBe("open");
   });
 });
+
+test("a workload that has recovered stays resolved once the evidence for it is let go", () => {
+  const tracked = new TrackedCluster(setting, catalogue);
+  const pullFails = (namespace: string, count: number, now: number) =>
+    event(
+      namespace,
+      "app-7d4b9c6f58-q8zlb",
+      {
+        metadata: { name: `pull-${namespace}` },
+        type: "Warning",
+        reason: "Failed",
+        message: 'Failed to pull image "mirror.example.com/app:2": dial tcp 10.0.0.4:443: connect: connection refused',
+        count,
+        firstTimestamp: new Date(at),
+        lastTimestamp: new Date(now),
+      },
+      now,
+    );
+  const replaced = (now: number) => [
+    ...event(
+      "web",
+      "app-7d4b9c6f58",
+      {
+        involvedObject: { kind: "ReplicaSet", namespace: "web", name: "app-7d4b9c6f58" },
+        type: "Normal",
+        reason: "SuccessfulDelete",
+        message: "Deleted pod: app-7d4b9c6f58-q8zlb",
+      },
+      now,
+    ),
+    ...event(
+      "web",
+      "app-7d4b9c6f58-q8zlc",
+      { type: "Normal", reason: "Started", message: "Started container app" },
+      now,
+    ),
+  ];
+  const endings = new Set<string | undefined>();
+  for (let turn = 1; turn < 60; turn++) {
+    const now = at + minutes(5 * turn);
+    const ofWeb = turn < 4 ? pullFails("web", turn, now) : turn === 4 ? replaced(now) : [];
+    for (const signal of [...pullFails("shop", turn, now), ...ofWeb]) tracked.apply(signal);
+    for (const signal of tracked.advance(clockAt(now)).idle) tracked.signals.remove(signal);
+    endings.add(tracked.records()[0].finding.shares[1].ended?.status);
+  }
+  expect([...endings]).toEqual([undefined, "resolved"]);
+});

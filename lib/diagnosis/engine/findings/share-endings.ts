@@ -27,7 +27,9 @@ export function withShareEndings(
     // Also in a closed finding, where late evidence turns a share from quiet to resolved once it has held.
     if (status === "open") dueTimes.push(wall + (closesAt - now));
     if (status === "open" && finding.status === "open") return { ...share, ended: undefined };
-    if (status === "open" || (own.length === 0 && earlier)) return { ...share, ended: earlier };
+    // The progress that proved a recovery is let go within hours.
+    const stands = earlier && (own.length === 0 || earlier.status === "resolved");
+    if (status === "open" || stands) return { ...share, ended: earlier };
     return { ...share, ended: { status, at: earlier?.at ?? finding.closedAt ?? wall } };
   });
   return { finding: { ...finding, shares }, dueAt: earliest(dueTimes) };

@@ -172,8 +172,8 @@ export class TrackedCluster {
       if (after === before) continue;
       changes.push({ fingerprint, before, after });
       this.noteChange(before, after);
-      // A record says more of the step to a new status, or of what retires, than it goes on saying.
-      if (after?.retiring || after?.finding.status !== before?.finding.status) this.stale.add(fingerprint);
+      // A record says more of the step to a new status than it goes on saying.
+      if (after?.finding.status !== before?.finding.status) this.stale.add(fingerprint);
     }
     return changes;
   }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { messageOf } from "../../../core/error-message.ts";
 import type { Track } from "../recording/track.ts";
 import { type PlayedStep, type PlayOrder, playAhead } from "./ahead.ts";
 import type { PlaySetting } from "./player.ts";
@@ -22,26 +23,43 @@ export function* claimedTracks({ tracks, next }: ThreadOrder): Generator<[index:
 
 /** Less is played sooner than another thread loads and warms up. */
 const INPUT_PER_THREAD = 20_000;
+/** Each has a heap and a copy of the tracks, and the incidents take one thread's time however many there are. */
+const MOST_THREADS = 8;
+
+/** Plays tracks until none is left. While it has no order, it does not keep the process alive. */
+export type ReplayThread = (order: ThreadOrder) => Promise<ThreadAnswer[]>;
+
+function startThread(): ReplayThread {
+  const resourceLimits = { maxYoungGenerationSizeMb: 96 };
+  const worker = new Worker(new URL("replay-thread.js", import.meta.url), { resourceLimits });
+  worker.unref();
+  // It may fail while the input is still being read.
+  const failure = once(worker, "error");
+  return async (order) => {
+    worker.ref();
+    worker.postMessage(order);
+    const answers = new Promise<[ThreadAnswer[]]>((resolve) => worker.once("message", (all) => resolve([all])));
+    const [outcome] = await Promise.race([answers, failure]);
+    worker.unref();
+    if (Array.isArray(outcome)) return outcome;
+    throw new Error(`A thread of the replay failed: ${messageOf(outcome)}. Try --threads 1.`, { cause: outcome });
+  };
+}
 
 export interface ThreadPool {
-  /** Those beside this one. They do not keep the process alive. */
-  threads: Worker[];
+  /** Those beside this one. */
+  threads: ReplayThread[];
   /** Starts what so large an input is worth. Call it as the input grows, so that they load meanwhile. */
   expect(size: number): void;
 }
 
 export function threadPool(asked?: number): ThreadPool {
-  const threads: Worker[] = [];
-  const cores = availableParallelism();
+  const threads: ReplayThread[] = [];
+  const most = Math.min(availableParallelism(), MOST_THREADS);
   return {
     threads,
     expect(size) {
-      while (threads.length + 1 < (asked ?? Math.min(cores, size / INPUT_PER_THREAD))) {
-        const resourceLimits = { maxYoungGenerationSizeMb: 96 };
-        const thread = new Worker(new URL("replay-thread.js", import.meta.url), { resourceLimits });
-        thread.unref();
-        threads.push(thread);
-      }
+      while (threads.length + 1 < (asked ?? Math.min(most, size / INPUT_PER_THREAD))) threads.push(startThread());
     },
   };
 }
@@ -51,7 +69,7 @@ export async function playTracks(
   order: PlayOrder,
   tracks: Track[],
   setting: PlaySetting,
-  threads: readonly Worker[],
+  threads: readonly ReplayThread[],
   onPlayed: (track: Track) => void,
 ): Promise<PlayedStep[][]> {
   const shared = { ...order, tracks, next: new Int32Array(new SharedArrayBuffer(4)) };
@@ -60,16 +78,12 @@ export async function playTracks(
     played[index] = steps;
     onPlayed(tracks[index] as Track);
   };
-  async function onThread(thread: Worker): Promise<void> {
-    thread.ref();
-    thread.postMessage(shared);
-    const [answers] = (await once(thread, "message")) as [ThreadAnswer[]];
-    thread.unref();
-    answers.forEach(take);
-  }
   async function here(): Promise<void> {
     for (const [index, track] of claimedTracks(shared)) take({ index, steps: await playAhead(track, setting) });
   }
-  await Promise.all([...threads.map(onThread), here()]);
+  const elsewhere = threads
+    .slice(0, Math.max(0, tracks.length - 1))
+    .map(async (play) => (await play(shared)).forEach(take));
+  await Promise.all([...elsewhere, here()]);
   return played;
 }
