@@ -53,16 +53,13 @@ export async function retire(
 export async function deleteOldMembers(
   { table }: RecordPorts,
   fingerprint: string,
-  { store, record, episodes, members, unsharded }: StoredIncident,
+  { store, record, episodes, members, unsharded, outdated }: StoredIncident,
 ): Promise<void> {
   const since = episodes.at(-1)?.record.since ?? record?.since ?? 0;
   const isRetired = ({ openedAt }: Member): boolean => openedAt < since;
-  if (members === unsharded && !members.some(isRetired)) return;
-  const [current, own] = [new Set(members), new Set(unsharded)];
-  await concurrently(
-    unsharded.filter((member) => isRetired(member) || !current.has(member)),
-    (member) => store.members.delete(memberId(member)),
-  );
+  if (outdated.length === 0 && !members.some(isRetired)) return;
+  const own = new Set(unsharded);
+  await concurrently([...outdated, ...unsharded.filter(isRetired)], (member) => store.members.delete(memberId(member)));
   await concurrently(
     members.filter((member) => isRetired(member) && !own.has(member)),
     (member) => memberShard(table, fingerprint, shardOf(member)).delete(memberId(member)),

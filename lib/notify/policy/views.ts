@@ -155,67 +155,73 @@ const endOf = ({ member, share }: Part): number => share.ended?.at ?? member.clo
 /** What is wrong now, or else what was wrong last. */
 function currentParts(parts: readonly Part[]): Part[] {
   const live = parts.filter(isLive);
+  if (live.length > 0) return live;
   const lastEnd = maxOf(parts, endOf);
-  return live.length > 0 ? live : parts.filter((part) => endOf(part) === lastEnd);
+  return parts.filter((part) => endOf(part) === lastEnd);
 }
 
 export function membersOf(parts: readonly Part[]): Member[] {
-  const [only] = parts;
-  if (only && parts.length === 1) return [narrow(only.member, [only.share])];
   const shares = new Map<Member, Share[]>();
   for (const { member, share } of parts) {
-    const own = shares.get(member) ?? [];
-    own.push(share);
-    shares.set(member, own);
+    const own = shares.get(member);
+    if (own) own.push(share);
+    else shares.set(member, [share]);
   }
-  return [...shares].map(([member, own]) => narrow(member, own));
+  const members: Member[] = [];
+  for (const [member, own] of shares) members.push(narrow(member, own));
+  return members;
 }
 
 export function viewOf(all: readonly Part[], { seen, wants, silenceOn, snooze }: Viewer): View {
   const [shown, wasMuted] = [new Set(seen.shown), new Set(seen.muted)];
-  const own = all.filter((part) => shown.has(part.key) || wants(part));
+  const parts: Part[] = [];
+  const added: string[] = [];
+  const muted: string[] = [];
+  const unmuted: string[] = [];
   const silences = new Map<Part, Silence>();
-  for (const part of own) {
+  const mutedParts = new Set<Part>();
+  const changeTimes: (number | undefined)[] = [];
+  // One pass, as a fleet's incident has thousands of parts, and is looked at whenever one changes.
+  for (const part of all) {
+    const { key } = part;
+    const isShown = shown.has(key);
+    if (!isShown && !wants(part)) continue;
     const silence = silenceOn(part);
+    const mutedUntil = silence?.until ?? (snooze && covers(snooze, asBadAs(part)) ? snooze.until : undefined);
     if (silence) silences.set(part, silence);
-  }
-  const mutedUntil = (part: Part): number | undefined =>
-    silences.get(part)?.until ?? (covers(snooze, asBadAs(part)) ? snooze?.until : undefined);
-  const isMuted = (part: Part): boolean => mutedUntil(part) !== undefined;
-  // What came and went under a silence is never told.
-  const isWithheld = (part: Part): boolean =>
-    !shown.has(part.key) && (silences.has(part) || (wasMuted.has(part.key) && !isBroken(part)));
+    if (mutedUntil !== undefined) mutedParts.add(part);
+    if (isLive(part) && (mutedUntil ?? part.reroutesAt) !== undefined) changeTimes.push(mutedUntil, part.reroutesAt);
 
-  const parts = own.filter((part) => !isWithheld(part));
+    // What came and went under a silence is never told.
+    const isWithheld = !isShown && (silence !== undefined || (wasMuted.has(key) && !isBroken(part)));
+    if (isWithheld || (mutedUntil !== undefined && isLive(part))) muted.push(key);
+    if (isWithheld) continue;
+    parts.push(part);
+    if (!isShown) added.push(key);
+    if (mutedUntil === undefined && wasMuted.has(key) && isBroken(part)) unmuted.push(part.facts.cluster);
+  }
+
   const current = currentParts(parts);
-  const hushed = current.length > 0 && current.every(isMuted);
-  const audible = current.filter((part) => isLive(part) && !isMuted(part));
-  const wasHushed = audible.length < current.length && !audible.some(({ key }) => shown.has(key));
-  const keysOf = (some: Part[]): string[] => some.map(({ key }) => key);
+  const hushed = current.length > 0 && current.every((part) => mutedParts.has(part));
+  const audible = current.filter((part) => isLive(part) && !mutedParts.has(part));
+  const familiar = audible.filter(({ key }) => shown.has(key));
+  const wasHushed = audible.length < current.length && familiar.length === 0;
   const members = membersOf(parts);
-  const shownNow = [...shown, ...keysOf(parts.filter(({ key }) => !shown.has(key)))];
   return {
     members,
     parts,
     audible: audible.length === parts.length ? members : membersOf(audible),
-    familiar: audible.filter(({ key }) => shown.has(key)),
+    familiar,
     seen: {
-      shown: shownNow.slice(0, MOST_REMEMBERED),
-      muted: keysOf(own.filter((part) => isWithheld(part) || (isLive(part) && isMuted(part)))).slice(
-        0,
-        MOST_REMEMBERED,
-      ),
+      shown: seen.shown && added.length === 0 ? seen.shown : [...shown, ...added].slice(0, MOST_REMEMBERED),
+      muted: muted.slice(0, MOST_REMEMBERED),
     },
     hushed,
     silence: hushed ? current.map((part) => silences.get(part)).find(Boolean) : undefined,
-    unmuted: sortedSet(
-      parts
-        .filter((part) => wasMuted.has(part.key) && isBroken(part) && !isMuted(part))
-        .map(({ facts }) => facts.cluster),
-    ),
+    unmuted: sortedSet(unmuted),
     severity: SEVERITIES.findLast((severity) => audible.some(({ facts }) => facts.severity === severity)),
     arrivals: wasHushed ? audible.filter(isBroken) : [],
-    changesAt: earliest(own.filter(isLive).map((part) => earliest([mutedUntil(part), part.reroutesAt]))),
+    changesAt: earliest(changeTimes),
   };
 }
 
