@@ -1,7 +1,8 @@
 import type { Command, Option } from "commander";
 import { createProgram } from "../../lib/cli/program.ts";
 import { ACTION_TYPES } from "../../lib/runbooks/actions/index.ts";
-import { code, page, sentence, table } from "./markdown.ts";
+import { COMMAND_NOTES } from "./command-notes.ts";
+import { code, page, refuseStale, sentence, table } from "./markdown.ts";
 
 const STACK_OPTIONS = ["--stage", "--region", "--local"];
 
@@ -36,11 +37,17 @@ function section(command: Command, parents: string[] = []): string[] {
     code(`triage ${path.join(" ")} ${command.usage()}`),
     sentence(command.description()) + stack,
     ...(rows.length > 0 ? [table(["Argument or option", "Meaning"], rows)] : []),
+    ...(COMMAND_NOTES[path.join(" ")] ?? []),
     ...command.commands.flatMap((inner) => section(inner, path)),
   ];
 }
 
+const pathsIn = ({ commands }: Command): string[] =>
+  commands.flatMap((one) => [one.name(), ...pathsIn(one).map((inner) => `${one.name()} ${inner}`)]);
+
 export function commandsPage(): string {
+  const program = createProgram(ACTION_TYPES);
+  refuseStale(pathsIn(program), COMMAND_NOTES, "infra/docs/command-notes.ts");
   const status = commandNamed("status");
   return page(
     "Commands",
@@ -49,6 +56,7 @@ export function commandsPage(): string {
     "## Choosing a stack",
     "With none of these options, a command uses the `triage local` that is running. `route` then reads only the config file, and `enroll` needs no stack if you give it an address and a token or Secret.",
     table(["Option", "Meaning"], optionRows(status, status.options.filter(choosesStack))),
-    ...createProgram(ACTION_TYPES).commands.flatMap((command) => section(command)),
+    "Using a deployed stack needs `ssm:GetParameter` on `/fleet-triage/STAGE/*` and `dynamodb:GetItem` on the table, besides what the command itself reads or writes.",
+    ...program.commands.flatMap((command) => section(command)),
   );
 }

@@ -40,15 +40,15 @@ export const MEANINGS: Record<string, string> = {
   "tickets.issueType": "The type of a new ticket. Without it, the type is `Task`.",
   "tickets.labels": "Further labels for a new ticket.",
   "tickets.fields": "Further fields for a new ticket, as Jira's API takes them.",
-  "tickets.closeWith": "The transition or status that closes a ticket. Without it, one is looked up.",
-  "tickets.reopenWith": "The transition or status that reopens a ticket. Without it, one is looked up.",
-  "tickets.ticketsPerHour": "How many incidents get a ticket in an hour. Without it, 20 do.",
+  "tickets.closeWith": "The transition or status that closes a ticket. Without it, one is looked up. If there is none, a comment asks you to close it.",
+  "tickets.reopenWith": "The transition or status that reopens a ticket. Without it, one is looked up. If there is none, a new ticket is filed.",
+  "tickets.ticketsPerHour": "How many incidents get a ticket in an hour. Without it, 20 do. The last fifth are kept for critical ones. The rest wait, and are filed if they are still open.",
 
   teamsChannels:
     "This is a list of [Teams channels](../2-deploy/tickets-and-teams.md#post-in-microsoft-teams) that routes can name.",
   "teamsChannels.name": "Its name. The workflow's address is the parameter `/fleet-triage/STAGE/teams/NAME`.",
   "teamsChannels.type": "What it is.",
-  "teamsChannels.cardsPerHour": "How many incidents get a first card in an hour. Without it, 10 do.",
+  "teamsChannels.cardsPerHour": "How many incidents get a first card in an hour. Without it, 10 do. The last fifth are kept for critical ones. The rest are listed together at most every 15 minutes, or 5 for a critical, and get their own cards when there is room.",
 
   silences: "This is a list of [silences](../4-on-call/silences.md).",
   "silences.match": MATCH,
@@ -66,17 +66,17 @@ export const MEANINGS: Record<string, string> = {
   "maintenance.weekly.days": "The days on which it starts.",
   "maintenance.weekly.from": "The time of day at which it starts.",
   "maintenance.weekly.until": "The time of day at which it ends, which may be past midnight.",
-  "maintenance.weekly.timeZone": "The zone of those times, such as `Europe/Berlin`.",
+  "maintenance.weekly.timeZone": "The zone of those times, such as `Europe/Berlin`. They follow its daylight saving.",
   "maintenance.reason": "Why it is there.",
   "maintenance.owner": "Whom to ask about it.",
 
-  reminders: "An open incident that nobody has acknowledged is raised again in its channel.",
+  reminders: "An open incident that nobody has acknowledged is raised again in its channel. The incidents of a roll-up share one reminder, which leaves out any that are acknowledged, snoozed or silenced.",
   "reminders.after":
     "The waits, each from the last reply in the thread. The last one repeats, and `[]` turns reminders off.",
   "reminders.severity": "The least severity that gets reminders.",
 
   digest: "Each channel gets [a daily digest](../2-deploy/routing.md#reminders-and-the-digest).",
-  "digest.enabled": "Whether it is posted.",
+  "digest.enabled": "Whether it is posted, and the weekly summary with it.",
   "digest.at": "The time of day.",
   "digest.timeZone": "The zone of that time.",
   "digest.weekly":
@@ -85,7 +85,7 @@ export const MEANINGS: Record<string, string> = {
   causes: "This is a list of [your own causes](../2-deploy/own-causes.md).",
   "causes.id": "Its name, in lower-case letters, digits, dots and dashes.",
   "causes.label": "A few words for when another cause explains this one. The default is the id.",
-  "causes.match": "A rule, or a list of which any may hold. A rule needs a reason or a message.",
+  "causes.match": "A rule, or a list of which any may hold. A rule needs a reason or a message. It is tried on Normal Events too. An agent that sends straight to SQS leaves out ordinary progress such as `Pulled`, so a cause for that needs the gateway.",
   "causes.match.reason": "The Event's exact reason, or a list.",
   "causes.match.kind": "The object's exact kind, or a list.",
   "causes.match.message": "A [pattern](../2-deploy/own-causes.md#patterns-and-placeholders) for the message.",
@@ -126,12 +126,12 @@ export const MEANINGS: Record<string, string> = {
   "runbooks.action.secretParameter": "For `webhook`: the SSM parameter that holds the signing secret.",
   "runbooks.action.tokenParameter": "For `webhook`: an SSM parameter to send as a bearer token.",
   "runbooks.action.bodyKey": "For `webhook`: a key to put the body under.",
-  "runbooks.action.idempotent": "For `webhook`: whether the receiver drops repeats, so that a call can be retried.",
+  "runbooks.action.idempotent": "For `webhook`: whether the receiver drops repeats, so that a call can be tried three times. AWX does not.",
   "runbooks.action.document": "For `ssm-automation`: the document.",
   "runbooks.action.passRole":
     "For `ssm-automation`: the document's `assumeRole`, which the stack may then pass to SSM.",
-  "runbooks.action.parameters": "For `ssm-automation`: the document's parameters, with placeholders.",
-  "runbooks.action.stateMachineArn": "For `step-functions`: the state machine, which gets every field as its input.",
+  "runbooks.action.parameters": "For `ssm-automation`: the document's parameters, with placeholders. It gets no others.",
+  "runbooks.action.stateMachineArn": "For `step-functions`: the state machine, which gets every field as its input. It must be Standard, because an Express one could run twice.",
   "runbooks.limits": "How much it may do.",
   "runbooks.limits.perHour":
     "Starts in the fleet in any 60 minutes. There are never over 1,500 within `coolDown`. For a `rollback` that needs approval, the default is `100`.",
@@ -154,11 +154,11 @@ export const MEANINGS: Record<string, string> = {
     'More namespaces to leave alone, as globs. `kube-*`, `fleet-triage` and the namespaces of OpenShift\'s API servers, authentication, DNS, etcd, ingress, machines and network are protected too. Only an exclusion lifts that, such as `"!kube-flannel"`.',
 
   match: "Routes, silences and runbooks [match](../2-deploy/routing.md#matching) with these keys. Values are globs.",
-  "match.atLeast": "How far the whole incident must reach. It counts as smaller only after 30 minutes.",
+  "match.atLeast": "How far the whole incident must reach, whatever the rest of the match says. If you give both numbers, both must hold. It counts as larger at once, and as smaller only after 30 minutes.",
   "match.atLeast.clusters": "The number of clusters in which it fails, of any environment.",
   "match.atLeast.objects": "The number of objects that fail, in all clusters together.",
   criticalAt:
-    "A warning that reaches this far in production [is critical](deciding.md#severity). Either number is enough.",
+    "A warning that reaches this far in production [is critical](deciding.md#severity). Either number is enough. It is a warning again once it has been under half of both for 30 minutes.\n\nSilenced workloads do not count, and clusters whose label lowers severity neither count nor rise. A cluster with no `env` or `environment` label counts as production, unless a word of its name says otherwise, as in `dev-12`.",
   "criticalAt.clusters": "The number of clusters in which it fails.",
   "criticalAt.objects": "The number of objects that fail, in all clusters together.",
   "match.cause": "The id of a [cause](causes.md).",
@@ -173,7 +173,7 @@ export const MEANINGS: Record<string, string> = {
     "A map of the Namespace's own labels. The agent sends them, but an exporter of Events does not.",
 
   mention:
-    'Each key takes one or a list of `"@here"`, `"@channel"`, a person\'s id (`U…`) or a user group\'s id (`S…`). Up to 12 are pinged.',
+    'Each key takes one or a list of `"@here"`, `"@channel"`, a person\'s id (`U…`) or a user group\'s id (`S…`). Up to 12 are pinged. They are pinged in the post, when severity rises, and when a workload of another team joins. Slack ignores `@here` and `@channel` in replies.',
   "mention.critical": "Whom to ping for a critical incident.",
   "mention.warning": "Whom to ping for a warning.",
   "mention.info": "Whom to ping for an incident of severity `info`.",

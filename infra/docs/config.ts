@@ -62,7 +62,7 @@ export function configPage(schema: JsonSchema): string {
   return page(
     "Config keys",
     "The config is optional. A command reads the file given with `--config`, or else `triage.yaml` or `triage.yml` in the working directory. Having both is an error. Run [`triage check`](../2-deploy/routing.md#check-the-config) after each change.",
-    "A duration is written like `90s`, `10m`, `1h30m` or `2d`. Quote a value that starts with `#`, `*`, `!` or `{`. The file is UTF-8, or UTF-16 with a byte-order mark, and at most 1 MiB.",
+    "A duration is written like `90s`, `10m`, `1h30m` or `2d`. Write a time with its zone; a date alone means its start in UTC. Quote a value that starts with `#`, `*`, `!` or `{`. The file is UTF-8, or UTF-16 with a byte-order mark, and at most 1 MiB.",
     ...sections.flatMap((section) => [
       `## ${section}`,
       MEANINGS[section] ?? "",

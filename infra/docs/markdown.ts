@@ -15,11 +15,15 @@ export const table = (header: string[], rows: string[][]): string =>
 export const page = (title: string, ...blocks: string[]): string =>
   `${[`# ${title}`, "<!-- Generated from the code by `npm run docs`. Edit infra/docs/ instead. -->", ...blocks].join("\n\n")}\n`;
 
+export function refuseStale(names: string[], notes: Record<string, unknown>, file: string): void {
+  const stale = Object.keys(notes).filter((name) => !names.includes(name));
+  if (stale.length > 0) throw new Error(`Remove ${stale.join(", ")} from ${file}.`);
+}
+
 /** A row for each name in the code. It throws unless the notes cover exactly those, so neither can drift. */
 export function noted(names: string[], notes: Record<string, string>, file: string): [string, string][] {
   const missing = names.filter((name) => !notes[name]);
-  const stale = Object.keys(notes).filter((name) => !names.includes(name));
   if (missing.length > 0) throw new Error(`Describe ${missing.join(", ")} in ${file}.`);
-  if (stale.length > 0) throw new Error(`Remove ${stale.join(", ")} from ${file}.`);
+  refuseStale(names, notes, file);
   return names.map((name) => [name, notes[name] ?? ""]);
 }
