@@ -40,15 +40,19 @@ export const MEANINGS: Record<string, string> = {
   "tickets.issueType": "The type of a new ticket. Without it, the type is `Task`.",
   "tickets.labels": "Further labels for a new ticket.",
   "tickets.fields": "Further fields for a new ticket, as Jira's API takes them.",
-  "tickets.closeWith": "The transition or status that closes a ticket. Without it, one is looked up. If there is none, a comment asks you to close it.",
-  "tickets.reopenWith": "The transition or status that reopens a ticket. Without it, one is looked up. If there is none, a new ticket is filed.",
-  "tickets.ticketsPerHour": "How many incidents get a ticket in an hour. Without it, 20 do. The last fifth are kept for critical ones. The rest wait, and are filed if they are still open.",
+  "tickets.closeWith":
+    "The transition or status that closes a ticket. Without it, one is looked up. If there is none, a comment asks you to close it.",
+  "tickets.reopenWith":
+    "The transition or status that reopens a ticket. Without it, one is looked up. If there is none, a new ticket is filed.",
+  "tickets.ticketsPerHour":
+    "How many incidents get a ticket in an hour. Without it, 20 do. The last fifth are kept for critical ones. The rest wait, and are filed if they are still open.",
 
   teamsChannels:
     "This is a list of [Teams channels](../2-deploy/tickets-and-teams.md#post-in-microsoft-teams) that routes can name.",
   "teamsChannels.name": "Its name. The workflow's address is the parameter `/fleet-triage/STAGE/teams/NAME`.",
   "teamsChannels.type": "What it is.",
-  "teamsChannels.cardsPerHour": "How many incidents get a first card in an hour. Without it, 10 do. The last fifth are kept for critical ones. The rest are listed together at most every 15 minutes, or 5 for a critical, and get their own cards when there is room.",
+  "teamsChannels.cardsPerHour":
+    "How many incidents get a first card in an hour. Without it, 10 do. The last fifth are kept for critical ones. The rest are listed together at most every 15 minutes, or 5 for a critical, and get their own cards when there is room.",
 
   silences: "This is a list of [silences](../4-on-call/silences.md).",
   "silences.match": MATCH,
@@ -70,7 +74,8 @@ export const MEANINGS: Record<string, string> = {
   "maintenance.reason": "Why it is there.",
   "maintenance.owner": "Whom to ask about it.",
 
-  reminders: "An open incident that nobody has acknowledged is raised again in its channel. The incidents of a roll-up share one reminder, which leaves out any that are acknowledged, snoozed or silenced.",
+  reminders:
+    "An open incident that nobody has acknowledged is raised again in its channel. The incidents of a roll-up share one reminder, which leaves out any that are acknowledged, snoozed or silenced.",
   "reminders.after":
     "The waits, each from the last reply in the thread. The last one repeats, and `[]` turns reminders off.",
   "reminders.severity": "The least severity that gets reminders.",
@@ -85,7 +90,8 @@ export const MEANINGS: Record<string, string> = {
   causes: "This is a list of [your own causes](../2-deploy/own-causes.md).",
   "causes.id": "Its name, in lower-case letters, digits, dots and dashes.",
   "causes.label": "A few words for when another cause explains this one. The default is the id.",
-  "causes.match": "A rule, or a list of which any may hold. A rule needs a reason or a message. It is tried on Normal Events too. An agent that sends straight to SQS leaves out ordinary progress such as `Pulled`, so a cause for that needs the gateway.",
+  "causes.match":
+    "A rule, or a list of which any may hold. A rule needs a reason or a message. It is tried on Normal Events too. An agent that sends straight to SQS leaves out ordinary progress such as `Pulled`, so a cause for that needs the gateway.",
   "causes.match.reason": "The Event's exact reason, or a list.",
   "causes.match.kind": "The object's exact kind, or a list.",
   "causes.match.message": "A [pattern](../2-deploy/own-causes.md#patterns-and-placeholders) for the message.",
@@ -126,12 +132,15 @@ export const MEANINGS: Record<string, string> = {
   "runbooks.action.secretParameter": "For `webhook`: the SSM parameter that holds the signing secret.",
   "runbooks.action.tokenParameter": "For `webhook`: an SSM parameter to send as a bearer token.",
   "runbooks.action.bodyKey": "For `webhook`: a key to put the body under.",
-  "runbooks.action.idempotent": "For `webhook`: whether the receiver drops repeats, so that a call can be tried three times. AWX does not.",
+  "runbooks.action.idempotent":
+    "For `webhook`: whether the receiver drops repeats, so that a call can be tried three times. AWX does not.",
   "runbooks.action.document": "For `ssm-automation`: the document.",
   "runbooks.action.passRole":
     "For `ssm-automation`: the document's `assumeRole`, which the stack may then pass to SSM.",
-  "runbooks.action.parameters": "For `ssm-automation`: the document's parameters, with placeholders. It gets no others.",
-  "runbooks.action.stateMachineArn": "For `step-functions`: the state machine, which gets every field as its input. It must be Standard, because an Express one could run twice.",
+  "runbooks.action.parameters":
+    "For `ssm-automation`: the document's parameters, with placeholders. It gets no others.",
+  "runbooks.action.stateMachineArn":
+    "For `step-functions`: the state machine, which gets every field as its input. It must be Standard, because an Express one could run twice.",
   "runbooks.limits": "How much it may do.",
   "runbooks.limits.perHour":
     "Starts in the fleet in any 60 minutes. There are never over 1,500 within `coolDown`. For a `rollback` that needs approval, the default is `100`.",
@@ -154,7 +163,8 @@ export const MEANINGS: Record<string, string> = {
     'More namespaces to leave alone, as globs. `kube-*`, `fleet-triage` and the namespaces of OpenShift\'s API servers, authentication, DNS, etcd, ingress, machines and network are protected too. Only an exclusion lifts that, such as `"!kube-flannel"`.',
 
   match: "Routes, silences and runbooks [match](../2-deploy/routing.md#matching) with these keys. Values are globs.",
-  "match.atLeast": "How far the whole incident must reach, whatever the rest of the match says. If you give both numbers, both must hold. It counts as larger at once, and as smaller only after 30 minutes.",
+  "match.atLeast":
+    "How far the whole incident must reach, whatever the rest of the match says. If you give both numbers, both must hold. It counts as larger at once, and as smaller only after 30 minutes.",
   "match.atLeast.clusters": "The number of clusters in which it fails, of any environment.",
   "match.atLeast.objects": "The number of objects that fail, in all clusters together.",
   criticalAt:
