@@ -14,7 +14,7 @@ export const MEANINGS: Record<string, string> = {
   "clusters.name": "A glob or a list of globs. A leading `!` excludes.",
   "clusters.labels": "Labels to match on. `env` or `environment` also [moves severity](deciding.md#severity).",
   "clusters.kubectl":
-    "How suggested commands start, with `{{cluster}}` for the name. It may have no quotes, pipes or semicolons, and may not go through `ssh` or another shell. A variable is allowed before a slash, as in `$HOME/`.",
+    "How suggested commands start, with `{{cluster}}` for the name. It may have no quotes, pipes or semicolons, and may not go through `ssh` or another shell. A variable is allowed before a slash, as in `$HOME/`. Commands for Helm, Flux and Argo Rollouts take its `--context` or `--kubeconfig`, and are left out if it has neither.",
 
   routes: "This is a list of [routes](../2-deploy/routing.md), tried in order.",
   "routes.match": `${MATCH} Without one, the route takes everything, so put it last.`,
@@ -193,7 +193,7 @@ export const MEANINGS: Record<string, string> = {
   "hint.why": "Why it happens.",
   "hint.steps": "What to do. The default for your own cause is `kubectl describe`.",
   "hint.steps.text": "The step, in words.",
-  "hint.steps.command": "A command for it.",
+  "hint.steps.command": "A command for it. One that starts with `kubectl` gets the cluster's `--context`.",
   "hint.steps.role": "What the step is for. The default is `fix`.",
   "hint.avoid": "What not to do.",
   "hint.link": "A page to read, such as your wiki.",

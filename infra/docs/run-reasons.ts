@@ -33,6 +33,7 @@ const MORE: Record<string, string> = {
   "turn-taken":
     "That lasts until its `coolDown` is over and the object has a new fault, even if you reorder or rename them. Meanwhile it also covers that fault on the workload's other pods.",
   "workload-changed": "Scaling does not count.",
+  "would-not-return": "A pod whose ServiceAccount OLM would restore is not refused.",
   "would-start": "A dry run counts the limits for its own incident alone.",
   "wrong-kind": "To roll back a Job, a CronJob or an Argo Rollout, use that kind's own tool.",
 };
