@@ -18,9 +18,9 @@ import {
   type Thing,
 } from "./happenings.ts";
 
-const START = Date.UTC(2026, 2, 1);
-const TENANTS = [0, 1, 2, 3, 4, 5];
-const NODE: Thing = { cluster: "east", kind: "Node", name: "node-1", uid: "node-1" };
+export const START = Date.UTC(2026, 2, 1);
+export const TENANTS = [0, 1, 2, 3, 4, 5];
+export const NODE: Thing = { cluster: "east", kind: "Node", name: "node-1", uid: "node-1" };
 
 /** Incidents that the first tenant could join. */
 export const OPEN_ELSEWHERE = new Set([
@@ -28,7 +28,7 @@ export const OPEN_ELSEWHERE = new Set([
   "volume.mount-timeout|tenant-0/cart|",
 ]);
 
-function pod(tenant: number, app: string, replica: string): Thing {
+export function pod(tenant: number, app: string, replica: string): Thing {
   const [namespace, name] = [`tenant-${tenant}`, `${app}-7d4b9c6f58-q8zl${replica}`];
   return { cluster: "east", kind: "Pod", namespace, name, uid: `${namespace}-${name}`, node: NODE.name };
 }
@@ -41,6 +41,19 @@ const combined = (thing: Thing, secret: string): Happening => ({
   ),
   series: `${thing.uid} combined`,
 });
+
+/** Repeats of a happening are one Event. */
+export function observed(plan: [at: number, Happening][]): Observation[] {
+  const series = new Map<string, { first: number; count: number; id: string }>();
+  return plan
+    .sort(([a], [b]) => a - b)
+    .flatMap(([at, happening]) => {
+      const known = series.get(happening.series) ?? { first: at, count: 0, id: String(series.size) };
+      series.set(happening.series, { ...known, count: known.count + 1 });
+      const body = JSON.stringify(happening.raw({ ...known, count: known.count + 1, at }));
+      return decodeMessage(body, { cluster: "east", now: at, kinds: KINDS }).observations;
+    });
+}
 
 export function tangledCluster(seed: number): Observation[] {
   const dice = seeded(seed);
@@ -67,14 +80,5 @@ export function tangledCluster(seed: number): Observation[] {
     }
     if (dice.chance(0.1)) plan.push([at, nodeIs(NODE, "NotReady")], [at + minutes(12), nodeIs(NODE, "Ready")]);
   }
-
-  const series = new Map<string, { first: number; count: number; id: string }>();
-  return plan
-    .sort(([a], [b]) => a - b)
-    .flatMap(([at, happening]) => {
-      const known = series.get(happening.series) ?? { first: at, count: 0, id: String(series.size) };
-      series.set(happening.series, { ...known, count: known.count + 1 });
-      const body = JSON.stringify(happening.raw({ ...known, count: known.count + 1, at }));
-      return decodeMessage(body, { cluster: "east", now: at, kinds: KINDS }).observations;
-    });
+  return observed(plan);
 }

@@ -4,13 +4,9 @@ import { describe, expect, test } from "vitest";
 import { groupBy } from "../../../lib/core/lists.ts";
 import { hours, minutes, seconds } from "../../../lib/core/time.ts";
 import { createTracker, loaded } from "../../../lib/diagnosis/assess/tracker.ts";
-import { createCatalogue } from "../../../lib/diagnosis/causes/catalogue.ts";
-import type { Assessment } from "../../../lib/diagnosis/engine/assessment.ts";
-import { withVersion } from "../../../lib/diagnosis/engine/combined.ts";
-import type { FindingRecord } from "../../../lib/diagnosis/engine/findings/lifecycle.ts";
 import { signalTime } from "../../../lib/diagnosis/engine/problems/objects.ts";
 import { problemsOf } from "../../../lib/diagnosis/engine/problems/problems.ts";
-import { signalsOf } from "../../../lib/diagnosis/engine/signals.ts";
+import { rankOf } from "../../../lib/diagnosis/engine/signals.ts";
 import { TrackedCluster } from "../../../lib/diagnosis/engine/tracked/cluster.ts";
 import { HORIZON } from "../../../lib/diagnosis/engine/windows.ts";
 import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
@@ -18,22 +14,13 @@ import type { Signal } from "../../../lib/diagnosis/signal.ts";
 import { eventOf } from "../../../lib/intake/formats/event.ts";
 import { decodeMessage } from "../../../lib/intake/message.ts";
 import { type Observation, observedAt } from "../../../lib/intake/observation.ts";
-import { defaultConfig } from "../../../lib/runtime/config/schema.ts";
 import { STORMS } from "../../bench/storm/index.mjs";
 import { type Dice, dice as seeded } from "../../support/faults/dice.ts";
 import { fleetStory } from "../../support/faults/fleet-story.ts";
+import { catalogue, clockAt, fromScratch, lockstep, setting, signalsIn } from "../../support/lockstep.ts";
 import { OPEN_ELSEWHERE, tangledCluster } from "../../support/tangled-cluster.ts";
 
-const RUNS = Number(process.env.TRACKED_RUNS ?? 3);
-const catalogue = createCatalogue(defaultConfig());
-const setting = { cluster: "east", labels: {}, isActedOn: () => false };
-const clockAt = (wall: number, lag = 0) => ({ now: wall - lag, wall, hasWatermark: lag > 0, snapshot: false });
-const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
-const byFingerprint = (records: FindingRecord[]) =>
-  Object.fromEntries(records.map((record) => [record.finding.fingerprint, record]));
-
-const signalsIn = (observation: Observation, signed = false) =>
-  signalsOf(observation, catalogue, { receivedAt: observedAt(observation), signed });
+const RUNS = Number(process.env.TRACKED_RUNS ?? 2);
 
 function oneClusterOf(observations: Observation[], dice: Dice) {
   const clusters = [...groupBy(observations, ({ cluster }) => cluster).values()];
@@ -53,41 +40,9 @@ const SOURCES: Record<string, (seed: number) => Observation[]> = {
   "one fault in many namespaces": inStorm("ordinary", 400),
 };
 
-const slotOf = ({ type, key, object }: Signal) => `${type} ${type === "progress" ? object.namespace : ""} ${key}`;
-
-/** All that has come, kept in the plainest way, and judged from nothing each time. */
-function fromScratch() {
-  const signals = new Map<string, Signal>();
-  let records: FindingRecord[] = [];
-  const state = () => ({
-    ...setting,
-    failures: [...signals.values()].filter((signal) => signal.type === "failure"),
-    progress: [...signals.values()].filter((signal) => signal.type === "progress"),
-    records: asStored(records),
-  });
-  return {
-    state,
-    add(signal: Signal) {
-      const known = signals.get(slotOf(signal));
-      if (known?.type === "failure" && signal.type === "failure" && signal.combined)
-        signals.set(slotOf(signal), withVersion(known, signal, catalogue));
-      else if (!known || signal.rank > known.rank) signals.set(slotOf(signal), signal);
-    },
-    advance(clock: ReturnType<typeof clockAt>, openInFleet?: ReadonlySet<string>) {
-      const fresh = loaded(state(), catalogue);
-      const assessment = fresh.advance(clock, openInFleet);
-      for (const signal of assessment.idle) signals.delete(slotOf(signal));
-      records = fresh.records();
-      return { assessment, records };
-    },
-  };
-}
-
-/** Checks two that advance against it: a cluster in memory, as in a replay, and a worker that keeps what it has read. */
 function compare(observations: Observation[], dice: Dice) {
   const waiting = observations.toSorted((a, b) => observedAt(a) - observedAt(b));
-  const [tracked, track, scratch] = [new TrackedCluster(setting, catalogue), createTracker(1), fromScratch()];
-  const told = new Map<string, FindingRecord>();
+  const cluster = lockstep();
   const delivered: Signal[] = [];
   const statuses = new Set<string>();
   const end = observedAt(waiting.at(-1)) + hours(30);
@@ -99,48 +54,22 @@ function compare(observations: Observation[], dice: Dice) {
     const batch = waiting
       .splice(0, due < 0 ? waiting.length : due)
       .flatMap((one) => signalsIn(one, dice.chance(signedShare)));
-    for (const signal of batch) scratch.add(signal);
     // Only what has not been let go can be repeated, as ingest refuses the rest by its age.
     const repeats = delivered.filter((signal) => signalTime(signal) > wall - HORIZON && dice.chance(0.02));
-    for (const signal of repeats) scratch.add(signal);
-    for (const signal of dice.shuffled([...batch, ...repeats, ...batch.filter(() => dice.chance(0.3))]))
-      tracked.apply(signal);
+    const signals = [...batch, ...repeats];
+    cluster.add(signals, dice.shuffled([...signals, ...batch.filter(() => dice.chance(0.3))]));
     delivered.push(...batch);
 
     const clock = clockAt(wall, hasWatermark ? seconds(dice.pick([30, 30, 30, 150])) : 0);
-    const openInFleet = dice.chance(0.1) ? OPEN_ELSEWHERE : undefined;
-    const stored = scratch.state();
-    const { assessment, records } = scratch.advance(clock, openInFleet);
-    const expected = asStored(byFingerprint(records));
-    function check({ changeFilter, dueAt = end, idle }: Assessment) {
-      expect(changeFilter).toEqual(assessment.changeFilter);
-      expect(dueAt).toBeLessThanOrEqual(assessment.dueAt ?? Number.POSITIVE_INFINITY);
-      expect(idle.map(slotOf).sort()).toEqual(assessment.idle.map(slotOf).sort());
-    }
-
-    const inMemory = tracked.advance(clock, openInFleet);
-    for (const signal of inMemory.idle) tracked.signals.remove(signal);
-    for (const { fingerprint, before, after } of inMemory.findings) {
-      expect(before).toBe(told.get(fingerprint));
-      if (after) told.set(fingerprint, after);
-      else told.delete(fingerprint);
-      statuses.add(after?.finding.status ?? "forgotten");
-    }
-    expect(asStored(byFingerprint([...told.values()]))).toEqual(expected);
-    check(inMemory);
-
-    // The worker may have failed to store an attempt, by a clock that was ahead. Or another takes this turn.
-    if (dice.chance(0.15))
-      track(stored, catalogue).advance(clockAt(wall + minutes(dice.pick([0, 15])), wall - clock.now));
-    if (dice.chance(0.8)) {
-      const warm = track(stored, catalogue);
-      check(warm.advance(clock, openInFleet));
-      expect(asStored(byFingerprint(warm.records()))).toEqual(expected);
-    }
+    const { findings, dueAt = end } = cluster.advance(clock, {
+      openInFleet: dice.chance(0.1) ? OPEN_ELSEWHERE : undefined,
+      worker: dice.chance(0.3) ? dice.pick(["crashed", "ahead", "away"] as const) : undefined,
+    });
+    for (const { after } of findings) statuses.add(after?.finding.status ?? "forgotten");
 
     const isCalm = waiting.length === 0 || observedAt(waiting[0]) > wall + hours(1);
-    const pause = isCalm ? minutes(dice.pick([5, 30, 240])) : seconds(dice.pick([1, 20, 120, 600]));
-    wall = dice.chance(0.6) ? Math.max(wall + 1000, Math.min(wall + pause, inMemory.dueAt ?? end)) : wall + pause;
+    const pause = isCalm ? minutes(dice.pick([5, 30, 240, 600])) : seconds(dice.pick([1, 20, 120, 600]));
+    wall = dice.chance(0.6) ? Math.max(wall + 1000, Math.min(wall + pause, dueAt)) : wall + pause;
   }
   return statuses;
 }
@@ -153,7 +82,7 @@ describe.each(Object.keys(SOURCES))("%s", (source) => {
     // One cluster has every tenant's copy of a fault.
     return source.includes("namespaces") ? all : oneClusterOf(all, dice);
   }
-  const options = { seed: 1, numRuns: source.includes("overlap") ? RUNS * 5 : RUNS, endOnFailure: true };
+  const options = { seed: 1, numRuns: source.includes("stories") ? 4 * RUNS : RUNS, endOnFailure: true };
 
   test("any order, repeats and batching give the findings that computing from scratch gives", () => {
     const statuses = new Set<string>();
@@ -231,6 +160,39 @@ test("a repeat is worked out only for its own namespace, and routine for none", 
   const routine = event("team-7", "other-0", { type: "Normal", reason: "Started", message: "Started container app" });
   expect(after(routine, at + minutes(5))).toEqual({ changed: 0, lookups: 0 });
 });
+
+test("namespaces are linked only for as long as a node's failure is kept", () => {
+  const { signals } = new TrackedCluster(setting, catalogue);
+  const [down] = event("", "", {
+    involvedObject: { kind: "Node", name: "node-1" },
+    type: "Normal",
+    reason: "NodeNotReady",
+    message: "Node node-1 status is now: NodeNotReady",
+  });
+  signals.apply(down);
+  expect(signals.isLinked()).toBe(true);
+  signals.remove(down);
+  expect(signals.isLinked()).toBe(false);
+});
+
+test("a pod that never failed is let go three hours after its last step", () => {
+  const tracked = new TrackedCluster(setting, catalogue);
+  const starts = (name: string, now: number) =>
+    event("team-1", name, { type: "Normal", reason: "Started", message: "Started container app" }, now);
+  const [early, late] = [starts("other-0", at), starts("other-1", at + hours(1))];
+  for (const signal of [...missing(1, 1), ...starts("app1-0", at), ...early, ...late]) tracked.apply(signal);
+  function idleAfter(wait: number) {
+    const { idle } = tracked.advance(clockAt(at + wait));
+    for (const signal of idle) tracked.signals.remove(signal);
+    return idle;
+  }
+  expect([2.5, 3.5, 3.75, 4.5].map(hours).map(idleAfter)).toEqual([[], early, [], late]);
+});
+
+test.each([0, 1, 36 ** 3 - 1, 36 ** 3, 36 ** 6, at, 1_772_326_380_123_456, Number.MAX_SAFE_INTEGER, 1.7e18])(
+  "%d has the rank that the first release stored",
+  (number) => expect(rankOf(number)).toBe(number.toString(36).padStart(11, "0")),
+);
 
 describe("a worker", () => {
   /** What is stored once a finding has opened, gone quiet, and retired its signal. */

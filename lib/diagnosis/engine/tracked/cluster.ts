@@ -16,9 +16,9 @@ import { TrackedSignals } from "./signals.ts";
 const byFingerprint = (a: FindingRecord, b: FindingRecord): number =>
   compareText(a.finding.fingerprint, b.finding.fingerprint);
 
-/** Due times hold only while both clocks go forward together. */
+/** Due times hold only while both clocks move together. */
 const hasRunOn = (last: Clock | undefined, { now, wall, hasWatermark }: Clock): boolean =>
-  last?.hasWatermark === hasWatermark && wall >= last.wall && wall - last.wall === now - last.now;
+  last?.hasWatermark === hasWatermark && wall - last.wall === now - last.now;
 
 /**
  * One cluster's state, as a value that advances. `apply` takes signals in any order and any number of times, and

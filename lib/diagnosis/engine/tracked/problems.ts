@@ -11,7 +11,8 @@ import type { TrackedSignals } from "./signals.ts";
 
 /** A namespace, or all of them while they are linked. */
 interface Area {
-  namespaces: readonly TrackedNamespace[];
+  /** How many it spans. Any that has taken another's place has changed. */
+  size: number;
   /** Its problems stand between these times, for as long as its signals do. */
   from: number;
   until: number;
@@ -37,8 +38,8 @@ const placedAlike = (a: Problem, b: Problem): boolean =>
 const isCurrent = (area: Area, namespaces: readonly TrackedNamespace[], now: number): boolean =>
   now >= area.from &&
   now < area.until &&
-  area.namespaces.length === namespaces.length &&
-  namespaces.every((namespace, index) => namespace === area.namespaces[index] && !namespace.hasChanged);
+  area.size === namespaces.length &&
+  !namespaces.some(({ hasChanged }) => hasChanged);
 
 /** One cluster's root causes. Each area's are worked out again only when its signals change or its time comes. */
 export class TrackedProblems {
@@ -83,7 +84,7 @@ export class TrackedProblems {
   private judge(namespaces: readonly TrackedNamespace[], now: number): Area {
     const watch = watchAt(now);
     const alone = problemsAmong(joined(namespaces.map((namespace) => namespace.bearing())), this.catalogue, watch);
-    return { namespaces, from: now, until: watch.next, alone, placed: [], filter: undefined };
+    return { size: namespaces.length, from: now, until: watch.next, alone, placed: [], filter: undefined };
   }
 
   /** Problems are placed cause by cause, and a symptom by the findings of its own cause. */
