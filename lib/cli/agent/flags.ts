@@ -50,9 +50,10 @@ export function addAgent(program: TriageCommand, actionTypes: string[]): void {
     .action(async (options) => {
       // V8 sizes its heap for speed, at several times what is live. Loading modules would already grow it.
       // So small a young generation takes longer to share out among threads than to collect.
+      // The optimising compiler alone would take over 10 MB.
       const { setFlagsFromString } = await import("node:v8");
       setFlagsFromString(
-        "--semi-space-growth-factor=1 --heap-growing-percent=10 --optimize-for-size --no-parallel-scavenge",
+        "--semi-space-growth-factor=1 --heap-growing-percent=10 --optimize-for-size --no-parallel-scavenge --no-opt",
       );
       await (await import("./run.ts")).run(options);
     });
