@@ -10,7 +10,7 @@ import { incidentStore, type Rest, restIn } from "./rows.ts";
 
 const LARGE = 30;
 const REST = seconds(20);
-/** A worker whose clock is ahead may have ended the rest already. */
+/** A rest that is this near its end may be over for a worker already. */
 const CLOCKS_DIFFER = seconds(2);
 
 export const readRest = async ({ table }: Pick<BasePorts, "table">, fingerprint: string): Promise<Rest | undefined> =>
@@ -41,6 +41,9 @@ export async function wakeIncident(ports: BasePorts, fingerprint: string, rest: 
   const { table } = ports;
   const partition = partitionOf("incident", fingerprint);
   if (!rest || rest.until <= ports.now() + CLOCKS_DIFFER) return notify(ports, partition);
-  if ((await table.workItem(partition))?.dueAt !== rest.until)
-    await table.enqueue(partition, ports.token(), rest.until);
+  const { dueAt, held } = (await table.workItem(partition)) ?? {};
+  if (dueAt !== rest.until || !rest.isLarge) return table.enqueue(partition, ports.token(), rest.until);
+  // Whatever the clocks say, a worker that has begun to read the members has begun the next rest first.
+  const latest = held ? await readRest(ports, fingerprint) : rest;
+  if (latest?.until !== rest.until) await wakeIncident(ports, fingerprint, latest);
 }
