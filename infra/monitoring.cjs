@@ -52,7 +52,7 @@ const ALARMS = [
     "failed-deliveries",
     own("FailedDeliveries"),
     above(0, 2, 3),
-    "Slack or a pager keeps failing, so alerts go unheard.",
+    "Slack, a pager, Jira or Teams keeps failing, so alerts go unheard.",
   ],
   ["failed-work", own("FailedWork"), above(0, 3), "Work on a cluster or an incident keeps failing."],
   ["set-aside", own("SetAside"), above(0), "Input could not be read or believed. `triage rejected` lists it."],
@@ -100,7 +100,7 @@ const ofEveryFunction = (...args) => Object.keys(settings.functions).map((name) 
 
 const GRAPHS = {
   Input: [own("Observations"), own("SetAside"), own("RefusedRequests")],
-  "Calls to Slack and pagers": [own("Deliveries"), own("FailedDeliveries")],
+  "Calls to Slack, pagers, Jira and Teams": [own("Deliveries"), own("FailedDeliveries")],
   "Seconds since both queues were seen to work": [own("PulseAge", "Maximum")],
   "Oldest message, in seconds": queues.map(age),
   "Dead letters": queues.map(deadLetters),
