@@ -57,6 +57,9 @@ export function afterTick(
   return { through: sentAt, currentSince: unbroken ? watermark.currentSince : now };
 }
 
+export const isBehind = (ingest: IngestWatermark | undefined, now: number): boolean =>
+  ingest !== undefined && now - ingest.through > KEEPING_UP;
+
 /** Only time in which ingest kept up counts, so that its own lag or outage makes no cluster silent. */
 export function outageOf({ heartbeat, heardAt }: Feed, ingest: IngestWatermark | undefined): FeedOutage | undefined {
   const allowed = Math.max(SHORTEST_OUTAGE, MISSED_BEATS * (heartbeat.every ?? minutes(1)));

@@ -13,6 +13,7 @@ export interface HandoverPorts extends Pick<BasePorts, "table" | "now" | "log"> 
   enqueue(messages: SignedMessage[]): Promise<void>;
   /** Does what ingest would with a message whose sender is known. False if any part of it has to be set aside. */
   store(message: QueueMessage & SignedMessage, count?: Count): Promise<boolean>;
+  isIngestBehind(): Promise<boolean>;
   /** Throws if a step takes longer than a sender should be kept waiting. */
   inTime<T>(step: Promise<T>): Promise<T>;
 }
@@ -45,7 +46,8 @@ export function createHandover(ports: HandoverPorts): HandOver {
   let failedAt = Number.NEGATIVE_INFINITY;
 
   async function store(message: SignedMessage, mayBeBehind: boolean, count?: Count): Promise<boolean> {
-    if (mayBeBehind && (await hasBacklog(table, message.cluster))) return false;
+    // What was queued while the table was down has no backlog on record, but ingest is then behind too.
+    if (mayBeBehind && ((await hasBacklog(table, message.cluster)) || (await ports.isIngestBehind()))) return false;
     return ports.store({ ...message, id: "", sentAt: now() }, count);
   }
 

@@ -6,6 +6,7 @@ import { pacingFor } from "../../../lib/agent/pacing.ts";
 import { createOutbox } from "../../../lib/agent/send/outbox.ts";
 import { createEnvelopeSender } from "../../../lib/agent/send/sender.ts";
 import { days, hours, iso, minutes, seconds } from "../../../lib/core/time.ts";
+import { storeTick } from "../../../lib/diagnosis/fleet/feeds.ts";
 import { KINDS } from "../../../lib/diagnosis/kinds/index.ts";
 import { clusterStore, clusterWorkItem, fleetStore } from "../../../lib/diagnosis/rows.ts";
 import { encodeEnvelopes } from "../../../lib/intake/envelope.ts";
@@ -98,6 +99,27 @@ test("a heartbeat does not pass what waits on the queue, and is stored at once w
   world.time = START + minutes(4);
   await world.post(token, beat());
   expect([await watermark(), world.queue.length]).toEqual([START + minutes(4), 0]);
+});
+
+test("nor does a heartbeat pass what was queued while the table was down", async () => {
+  const { table } = world.ports;
+  const { put } = table;
+  await world.post(token, beat());
+  await storeTick(world.ports, START);
+  table.put = () => Promise.reject(new Error("unavailable"));
+  world.time = START + minutes(1);
+  expect(await world.post(token, event)).toMatchObject({ status: 200 });
+
+  table.put = put;
+  world.time = START + minutes(30);
+  await world.post(token, beat());
+  expect([await watermark(), await failures()]).toEqual([START, []]);
+
+  await world.ingest();
+  await storeTick(world.ports, world.time);
+  world.time = START + minutes(31);
+  await world.post(token, beat());
+  expect([await watermark(), (await failures()).length, world.queue]).toEqual([START + minutes(31), 1, []]);
 });
 
 test("an agent that has caught up spares the look for a backlog, until a request is queued or gets no answer", async () => {

@@ -22,6 +22,7 @@ import { createPager } from "../../../lib/notify/sinks/index.ts";
 import { handOut } from "../../../lib/runbooks/follow/action-queue.ts";
 import { runsOf } from "../../../lib/runbooks/runs-of.ts";
 import { defaultConfig } from "../../../lib/runtime/config/schema.ts";
+import { gatewayParts } from "../../../lib/runtime/gateway.ts";
 import { ingestParts } from "../../../lib/runtime/ingest.ts";
 import type { FleetPorts } from "../../../lib/runtime/simulation/simulation.ts";
 import { sweep } from "../../../lib/runtime/sweep.ts";
@@ -145,6 +146,7 @@ export async function runWorld(
         for (const message of messages) queueEvent({ ...message, id: `queued-${++tokens}`, sentAt: now() });
       }),
       store: (message) => ingestAtOnce(own, message),
+      isIngestBehind: gatewayParts(own, async () => config).isIngestBehind,
       inTime: (step) => Promise.race([step, clock.sleep(STEP).then(() => Promise.reject(new Error("no answer")))]),
       log: { ...own.log, warn: (_, { error }) => error.message === "no answer" || note(error) },
     });
