@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { notify } from "../../lib/core/work/reconcile.ts";
+import { rankOf } from "../../lib/diagnosis/engine/signals.ts";
 import { clusterStore } from "../../lib/diagnosis/rows.ts";
 import {
   crashLoop,
@@ -122,4 +124,26 @@ test("counts never fall as old signals are deleted, and a late redrive is not co
   expect(await story.incidentsAt("80h")).toMatchObject([{ status: "quiet", occurrences: 40, objects: 40 }]);
   expect([await failures.count(), await findings.count()]).toEqual([0, 0]);
   expect(await story.ports.table.due(Number.POSITIVE_INFINITY)).toEqual([]);
+});
+
+test("a report that comes while its old signal is being deleted is kept, and told", async () => {
+  const story = timeline();
+  const cart = story.pod("east", "shop/cart");
+  story.at("0h", missingSecret(cart, "cart-tls"));
+  expect(await story.incidentsAt("25h")).toMatchObject([{ status: "quiet" }]);
+
+  const { table, now } = story.ports;
+  const { failures } = clusterStore(table, "east");
+  const [old] = await failures.all();
+  const remove = table.delete;
+  table.delete = async (key, upToStamp) => {
+    if (key.sort.endsWith(old.key)) {
+      table.delete = remove;
+      const again = { ...old, count: 2, lastSeen: now(), receivedAt: now(), rank: `0${rankOf(2, now())}` };
+      await failures.putIfNewer(again.key, again, again.rank);
+      await notify(story.ports, "cluster#east");
+    }
+    return remove(key, upToStamp);
+  };
+  expect((await story.incidentsAt("26h 10m")).map(({ status }) => status).sort()).toEqual(["open", "quiet"]);
 });

@@ -91,11 +91,11 @@ export function meteredTable(scale: number): MeteredTable {
         if (written) stored += storageOf(row) - storageOf(before);
         return written;
       },
-      async delete(key) {
+      async delete(key, upToStamp) {
         const before = await table.get(key);
         write(units(sizeOf(before), WRITE_UNIT));
-        stored -= storageOf(before);
-        await table.delete(key);
+        await table.delete(key, upToStamp);
+        stored -= storageOf(before) - storageOf(await table.get(key));
       },
       workItem<T>(partition: string) {
         read(workItemBytes(partition));

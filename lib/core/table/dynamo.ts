@@ -106,8 +106,12 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
       return written !== undefined;
     },
 
-    async delete(key) {
-      await client.send(new DeleteItemCommand({ TableName, Key: rowKey(key) }));
+    async delete(key, upToStamp) {
+      const guard = upToStamp !== undefined && {
+        ConditionExpression: "attribute_not_exists(stamp) OR stamp <= :last",
+        ExpressionAttributeValues: { ":last": text(upToStamp) },
+      };
+      await unlessRefused(client.send(new DeleteItemCommand({ TableName, Key: rowKey(key), ...guard })));
     },
 
     async workItem<T>(partition: string): Promise<WorkItem<T> | undefined> {

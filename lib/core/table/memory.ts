@@ -81,8 +81,9 @@ export function memoryTable(): Table {
       return true;
     },
 
-    async delete(key: RowKey): Promise<void> {
-      shelf(key)?.delete(key.sort);
+    async delete(key: RowKey, upToStamp?: string): Promise<void> {
+      const rows = shelf(key);
+      if (upToStamp === undefined || (rows?.get(key.sort)?.stamp ?? "") <= upToStamp) rows?.delete(key.sort);
     },
 
     async workItem<T>(partition: string): Promise<WorkItem<T> | undefined> {

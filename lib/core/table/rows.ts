@@ -100,6 +100,11 @@ export class Rows<T> {
     }
   }
 
+  /** Leaves a version with a greater rank, which has come since this one was read. A stamp may go on after its rank. */
+  deleteUnlessNewer(id: string, rank: string): Promise<void> {
+    return this.table.delete(this.key(id), `${rank}~`);
+  }
+
   delete(id: string): Promise<void> {
     return this.table.delete(this.key(id));
   }

@@ -54,7 +54,8 @@ export interface Table {
   count(partition: string, prefix: string): Promise<number>;
   /** False when the condition fails. A write that finds its own stamp already stored has succeeded. */
   put<T>(row: Row<T>, condition?: WriteCondition): Promise<boolean>;
-  delete(key: RowKey): Promise<void>;
+  /** With `upToStamp`, a row whose stamp sorts after that stays. */
+  delete(key: RowKey, upToStamp?: string): Promise<void>;
 
   workItem<T>(partition: string): Promise<WorkItem<T> | undefined>;
   /** Gives the work item a new revision and makes it due at `now`, creating it if need be. A lease stays as it is. */

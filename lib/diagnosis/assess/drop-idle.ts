@@ -49,7 +49,7 @@ export async function dropIdle(
   const ids = idle.flatMap((signal) => (signal.type === "progress" ? progressId(signal) : []));
   await concurrently(
     idle.filter(({ type }) => type === "failure"),
-    ({ key }) => failures.delete(key),
+    ({ key, rank }) => failures.deleteUnlessNewer(key, rank),
   );
   await concurrently(ids.filter((id) => rows.single.has(id)).slice(0, MOST_DELETED), (id) => progress.delete(id));
   await summarise(ports, cluster, rows, new Set(ids));

@@ -42,6 +42,16 @@ describe.each([
     expect(await table.get(key)).toBeUndefined();
   });
 
+  test("a delete up to a stamp leaves a row with a later one", async () => {
+    const key = fresh();
+    await table.delete(key, "b");
+    await table.put({ ...key, value: 1, stamp: "c" });
+    await table.delete(key, "b~");
+    expect((await table.get(key))?.value).toBe(1);
+    await table.delete(key, "c");
+    expect(await table.get(key)).toBeUndefined();
+  });
+
   test("a query gives the rows with its prefix, and never the work item or another partition", async () => {
     const { partition } = fresh();
     const sorts = ["", "a#1", "a#2", "ab", "head"];

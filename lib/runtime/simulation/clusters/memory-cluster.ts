@@ -135,9 +135,9 @@ export class MemoryCluster {
         if (isStored) this.effects.push({ type: "put", row });
         return isStored;
       },
-      delete: (key) => {
-        this.effects.push({ type: "delete", key });
-        return table.delete(key);
+      delete: async (key, upToStamp) => {
+        await table.delete(key, upToStamp);
+        if (!(await table.get(key))) this.effects.push({ type: "delete", key });
       },
     };
   }
