@@ -5,13 +5,14 @@ import { RECORD_VERSION, type Row } from "../lib/core/table/table.ts";
 import { NO_FAULTS } from "./support/faults/fault-windows.ts";
 import { fleetStory, shortStory } from "./support/faults/fleet-story.ts";
 import { runWorld } from "./support/faults/world.ts";
+import { sampleItems } from "./support/sample-table.ts";
 import { breakingChanges, formatFiles, misfits, parseShapes, printShapes, shapesOf } from "./support/stored-shapes.ts";
 
 const PIN = new URL("./stored-format-1.txt", import.meta.url);
 
-const WHAT_TO_DO = `A type in a format-1.ts no longer describes what deployed tables hold.
+const WHAT_TO_DO = `A type in a format-1.ts or format-2.ts no longer describes what deployed tables hold.
 - To store something more, add an optional field or a new rowKind to that file. That passes this test as it stands.
-- To rename or retype a field in the code, put format-1.ts back and open the rows with convertedRows.
+- To rename or retype a field in the code, put that file back and open the rows with convertedRows.
 - To add a word to a list of words, make sure that the last release can meet it after a rollback. Then replace that
   field's line in test/stored-format-1.txt with the one below.
 - Anything else needs format 3: raise RECORD_VERSION, write a format-3.ts, and go on reading formats 1 and 2.
@@ -21,12 +22,15 @@ Before a release, run this test with PIN_FORMAT=1, which pins what has been adde
 const files = formatFiles();
 const shapes = shapesOf(files.map(({ source }) => source));
 
-test("format 1 has only gained optional fields and new kinds of row", () => {
+test("formats 1 and 2 have only gained optional fields and new kinds of row", () => {
   const pinned = parseShapes(readFileSync(PIN, "utf8"));
   expect(RECORD_VERSION).toBe(2);
   expect(breakingChanges(pinned, shapes), WHAT_TO_DO).toEqual([]);
-  if (process.env.PIN_FORMAT) writeFileSync(PIN, printShapes(shapes));
-  else expect(pinned.size).toBeGreaterThan(200);
+  if (process.env.PIN_FORMAT) return writeFileSync(PIN, printShapes(shapes));
+  expect(pinned.size).toBeGreaterThan(200);
+  expect([...pinned.keys()]).toEqual(
+    expect.arrayContaining(["cluster# progress#2 .signals", "cluster# cursors#2 [].at", "incident# rest#2 .until"]),
+  );
 });
 
 test("stored types import nothing from the domain", () => {
@@ -37,11 +41,8 @@ test("stored types import nothing from the domain", () => {
   expect(imports.filter((line) => !/\/(format-1|row-kind)\.ts$/.test(line))).toEqual([]);
 });
 
-test("every row that the first release stored fits its stored type", () => {
-  const rows = readFileSync(new URL("./samples/format-1/table.jsonl", import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line, (key, value) => (key === "B" ? Buffer.from(value, "base64") : value)))
+test.each(["format-1", "format-2"])("every row in the sample of %s fits its stored type", (sample) => {
+  const rows = sampleItems(sample)
     .filter(({ sk }) => sk.S !== "head")
     .map(toRow);
   expect(rows.length).toBeGreaterThan(50);

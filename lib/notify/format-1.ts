@@ -159,7 +159,7 @@ export type HoldV1 = {
   counts?: number[];
 } & ({ kind: "acknowledged"; returns: number } | { kind: "snoozed"; until: number });
 
-interface PageV1 {
+export interface PageV1 {
   incident: string;
   pager: string;
   target?: PagerConfigV1;
@@ -185,7 +185,19 @@ interface PageV1 {
   withdrawnAt?: number;
 }
 
-type PagerConfigV1 = { name: string; type: string; url?: string };
+type PagerConfigV1 = { name: string; type: string; url?: string } & SinkSettingsV1;
+
+/** The keys of a sink's own, which a page keeps with its target. */
+export type SinkSettingsV1 = {
+  project?: string;
+  issueType?: string;
+  labels?: string[];
+  fields?: object;
+  closeWith?: string;
+  reopenWith?: string;
+  ticketsPerHour?: number;
+  cardsPerHour?: number;
+};
 
 type PageEventV1 =
   | "resolved"

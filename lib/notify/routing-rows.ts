@@ -1,7 +1,7 @@
 import { type Conversion, convertedRows, type Rows, storedRows } from "../core/table/rows.ts";
 import type { Table } from "../core/table/table.ts";
 import { partitionOf } from "../core/work/partition.ts";
-import { FORMAT_1, type HoldV1 } from "./format-1.ts";
+import { FORMAT_1, type HoldV1, type PageV1, type SinkSettingsV1 } from "./format-1.ts";
 import type { Hold } from "./policy/holds.ts";
 import type { Page } from "./policy/paging.ts";
 import type { Silence } from "./policy/silence.ts";
@@ -32,7 +32,7 @@ export const holdRows = (table: Table, fingerprint: string): Rows<Hold> =>
 export const holdId = ({ kind, channel }: Pick<Hold, "kind" | "channel">): string => `${kind}/${channel}`;
 
 export const pageRows = (table: Table, fingerprint: string): Rows<Page> =>
-  storedRows(table, FORMAT_1.page, fingerprint);
+  storedRows<Page & { target?: SinkSettingsV1 }, PageV1>(table, FORMAT_1.page, fingerprint);
 
 export interface WaitingList {
   /** What began to wait by this time has been listed. */

@@ -1,29 +1,20 @@
 // The first release told as one what is now two, and as many what is now one. What it told must run on as it was.
-import { readFileSync } from "node:fs";
-import { PutItemCommand } from "@aws-sdk/client-dynamodb";
-import { expect, onTestFinished, test } from "vitest";
-import { dynamoTable } from "../../lib/core/table/dynamo.ts";
+import { expect, test } from "vitest";
 import { plain } from "../../lib/core/text/hint.ts";
 import { ingest } from "../../lib/diagnosis/ingest/ingest.ts";
 import { listIncidents } from "../../lib/incidents/list-incidents.ts";
 import { runsOf } from "../../lib/runbooks/runs-of.ts";
 import { configSchema } from "../../lib/runtime/config/schema.ts";
-import { startDynamo } from "../../lib/runtime/local/dynamodb.ts";
 import { simulation } from "../../lib/runtime/simulation/simulation.ts";
+import { sampleTable } from "../support/sample-table.ts";
 import { timeAt } from "../support/timeline.ts";
 import { FIXED_AT, UPGRADE_AT, upgradeConfig, upgradeStory } from "../support/upgrade-story.ts";
 
 test("open incidents keep their messages, acknowledgements, pages and runs to the end", async () => {
-  const { client, tableName, close } = await startDynamo();
-  onTestFinished(close);
-  const sample = readFileSync(new URL("../samples/format-1-groups/table.jsonl", import.meta.url), "utf8");
-  for (const line of sample.trim().split("\n")) {
-    const Item = JSON.parse(line, (key, value) => (key === "B" ? Buffer.from(value, "base64") : value));
-    await client.send(new PutItemCommand({ TableName: tableName, Item }));
-  }
+  const table = await sampleTable("format-1-groups");
   const [paged, acted]: string[][] = [[], []];
   const { ports, runUntil, slack } = simulation(configSchema.parse(upgradeConfig), timeAt(UPGRADE_AT), {
-    table: dynamoTable(client, tableName),
+    table,
     token: () => crypto.randomUUID(),
     async pager(_, { event }) {
       paged.push(event);

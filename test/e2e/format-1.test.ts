@@ -1,8 +1,6 @@
 // A table and its queues as the first release left them. If this fails, mend the code: the samples never change.
 import { readFileSync } from "node:fs";
-import { PutItemCommand } from "@aws-sdk/client-dynamodb";
-import { expect, onTestFinished, test } from "vitest";
-import { dynamoTable } from "../../lib/core/table/dynamo.ts";
+import { expect, test } from "vitest";
 import { minutes } from "../../lib/core/time.ts";
 import { ingest } from "../../lib/diagnosis/ingest/ingest.ts";
 import { listIncidents, listOpenIncidents } from "../../lib/incidents/list-incidents.ts";
@@ -17,20 +15,14 @@ import { runsOf } from "../../lib/runbooks/runs-of.ts";
 import { forEachPartition } from "../../lib/runtime/aws/batches.ts";
 import { configSchema } from "../../lib/runtime/config/schema.ts";
 import { answerAll } from "../../lib/runtime/interact/answer.ts";
-import { startDynamo } from "../../lib/runtime/local/dynamodb.ts";
 import { simulation } from "../../lib/runtime/simulation/simulation.ts";
+import { sampleTable } from "../support/sample-table.ts";
 
 const sample = (name: string) => readFileSync(new URL(`../samples/format-1/${name}`, import.meta.url), "utf8");
 const { capturedAt, masterSecret, config, queues } = JSON.parse(sample("stack.json"));
 
 async function opened() {
-  const { client, tableName, close } = await startDynamo();
-  onTestFinished(close);
-  for (const line of sample("table.jsonl").trim().split("\n")) {
-    const Item = JSON.parse(line, (key, value) => (key === "B" ? Buffer.from(value, "base64") : value));
-    await client.send(new PutItemCommand({ TableName: tableName, Item }));
-  }
-  const table = dynamoTable(client, tableName);
+  const table = await sampleTable("format-1");
   const { verify } = createVerifier({
     table,
     readMasterSecret: async () => masterSecret,
