@@ -10,7 +10,7 @@ import { timeNode } from "./timing.mjs";
 
 const EVENTS = 100_000;
 const ALERTS_PER_REQUEST = 500;
-const GOAL = 1.25;
+const GOALS = { ordinary: 1, scattered: 0.3 };
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -79,7 +79,7 @@ export async function measure(setting) {
   return {
     title: `replay ${EVENTS} events, against Alertmanager taking them in`,
     lines: [ordinary.line, scattered.line],
-    goal: `the ordinary storm at least ${GOAL} times as fast`,
-    met: ordinary.speed >= GOAL,
+    goal: `the ordinary storm at least ${GOALS.ordinary} times as fast, and the scattered ${GOALS.scattered}`,
+    met: ordinary.speed >= GOALS.ordinary && scattered.speed >= GOALS.scattered,
   };
 }

@@ -16,9 +16,7 @@ export function addExplain(program: TriageCommand): void {
       "triage explain --json events.json | jq '.incidents[].hint.title'",
     )
     .action(async (files, options) => {
-      // Node 20 optimises code so early that a quarter of a short run would go into compiling. Later ones lack the flag.
-      if (process.version.startsWith("v20."))
-        (await import("node:v8")).setFlagsFromString("--interrupt-budget=1500000");
+      (await import("../shared/optimise-later.ts")).optimiseLater(1_500_000);
       await (await import("./run.ts")).run(files, options);
     });
 }

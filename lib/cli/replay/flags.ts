@@ -27,5 +27,8 @@ export function addReplay(program: TriageCommand): void {
       "triage replay --html report.html recording.json",
       "triage replay --against proposed.yaml recording.json",
     )
-    .action(async (files, options) => (await import("./run.ts")).run(files, options));
+    .action(async (files, options) => {
+      (await import("../shared/optimise-later.ts")).optimiseLater(600_000);
+      await (await import("./run.ts")).run(files, options);
+    });
 }
