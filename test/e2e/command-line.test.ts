@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -50,12 +50,15 @@ test.each(["agent --help", "enroll -h", "help agent"])("%s lists the actions tha
 test("--help has examples, and loads no package but those that print it", () => {
   const script = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
   const hook = `import { writeSync } from "node:fs";
-    export const resolve = (name, context, next) => (writeSync(2, name + "\\n"), next(name, context));`;
+    export const load = (url, context, next) => (writeSync(2, url + "\\n"), next(url, context));`;
   const register = `import { register } from "node:module"; register(${JSON.stringify(script(hook))});`;
   const { status, stdout, stderr } = runTriage(["--help"], {
     nodeArgs: ["--no-warnings", "--import", script(register)],
   });
-  const packages = stderr.split("\n").filter((name) => /^[@a-z][^:]*$/.test(name));
+  // The bundler heads each module with its path.
+  const files = stderr.split("\n").filter((url) => url.startsWith("file:"));
+  const code = files.map((url) => readFileSync(new URL(url), "utf8")).join("\n");
+  const packages = Array.from(code.matchAll(/^\/\/ .*node_modules\/([^/\n]+)/gm), ([, name]) => name);
   expect([...new Set(packages)].sort()).toEqual(["commander", "picocolors"]);
   expect(stdout).toContain("Examples:");
   expect(status).toBe(0);

@@ -19,7 +19,7 @@ const BETWEEN_REPEATS = seconds(50);
 const SETTLING_STEP = seconds(5);
 const NO_WORK_ITEM: WorkItem<ChangeFilter> = { held: false, note: ONLY_FAILURES };
 
-/** Wakes a enqueued cluster for a new failure, and now and then for repeats. The sweep finds the rest, and progress. */
+/** Wakes an enqueued cluster for a new failure, and now and then for repeats. The sweep finds the rest, and progress. */
 async function wakeForNews(ports: IngestPorts, partition: string, signals: readonly Signal[]): Promise<void> {
   const { wokenAt } = ports.recent;
   const now = ports.now();
