@@ -18,7 +18,7 @@ const CONFIG = {
   pagers: [{ name: "on-call", type: "pagerduty" }],
   routes: [{ channel: "#fleet-alerts", pager: "on-call" }],
   // The story starts at 08:00.
-  digest: { enabled: true, at: "08:56", timeZone: "UTC" },
+  digest: { enabled: true, at: "09:00", timeZone: "UTC" },
   runbooks: [
     { ...CATALOG_RULE, mode: "approve", match: { ...CATALOG_RULE.match, cluster: "prod-*" } },
     { ...CATALOG_RULE, name: "on-trial", match: { ...CATALOG_RULE.match, cluster: "edge-*" } },
@@ -99,20 +99,21 @@ export async function largeFleetStory(size: number, onPhase: (name: string, coun
   await runUntil(22);
   phase("all recover");
   isSilent = true;
-  await runUntil(36);
+  // The last of them is overdue at minute 34, and a sweep raises about 2,500.
+  await runUntil(40);
   isSilent = false;
   phase("all go silent");
   const whileSilent = await incidents();
-  await runUntil(50);
+  await runUntil(54);
   phase("all return");
   const atEnd = await incidents();
 
-  withinAMinute(50, ({ cluster }) => [missingSecret(happenings.pod(cluster, `shop/cart`), `tls-${cluster}`)]);
-  await runUntil(56);
+  withinAMinute(54, ({ cluster }) => [missingSecret(happenings.pod(cluster, `shop/cart`), `tls-${cluster}`)]);
+  await runUntil(60);
   phase("each has a fault of its own");
   const scattered = await typed("status");
   await incidents();
-  await runUntil(58);
+  await runUntil(62);
   phase("people ask about those, and the digest is due");
   return {
     fault,
