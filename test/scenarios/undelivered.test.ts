@@ -36,3 +36,16 @@ test("Slack hears nothing of a passing failure, or of one after the ticket was f
   expect(await heardWhen({ teamsChannel: "shop" }, (_, calls) => calls === 1, "retry")).toEqual([]);
   expect(await heardWhen({ ticket: "backlog" }, (_, calls) => calls > 1)).toEqual([]);
 });
+
+test("a fault that ends and returns while Slack is down is back again, and has not spread", async () => {
+  const story = timeline();
+  outage(story, "east", "shop/cart", 0, 10);
+  outage(story, "east", "shop/cart", 40, 90);
+  await story.until("5m");
+  const { slack } = story.ports;
+  const down = async () => ({ ok: false, kind: "retry", error: "service_unavailable" });
+  story.ports.slack = { post: down, edit: down, find: down };
+  await story.until("60m");
+  story.ports.slack = slack;
+  expect(await story.heardUntil("85m")).toMatchObject([{ kind: "post" }, { text: saying("Back again") }]);
+});

@@ -36,12 +36,11 @@ export async function readCluster(
   interest: Interest,
 ): Promise<{ state: ClusterState; clock: Clock; feed: Feed | undefined; rows: ProgressRows } | undefined> {
   const store = clusterStore(ports.table, cluster);
+  // A watermark is written after the signals that it covers, so it is read before them.
+  const feed = await fleetStore(ports.table).feeds.get(cluster);
   const [failures, records] = await Promise.all([store.failures.all(), store.findings.all()]);
   if (failures.length === 0 && records.length === 0) return undefined;
-  const [{ progress, rows }, feed] = await Promise.all([
-    progressNear(ports, cluster, failures),
-    fleetStore(ports.table).feeds.get(cluster),
-  ]);
+  const { progress, rows } = await progressNear(ports, cluster, failures);
 
   const state = {
     cluster,

@@ -134,10 +134,16 @@ function ofSpread(before: Told, incident: Incident, view: View, now: number): Te
   return saySpread(told, incident, view, now, growth, large || incident.severity === "critical");
 }
 
+/** All of it ended and came back while the channel could not be told, which is no spread. */
+const hasEndedUnheard = (told: Told, view: View): boolean =>
+  view.audible.length === view.members.length &&
+  view.audible.every(({ openedAt, activeSince = openedAt }) => openedAt <= told.at && activeSince > told.at) &&
+  Boolean(growthIn(view, told)?.added.length);
+
 /** Whether there is news for the thread. Edits notify nobody, so what people must hear is a reply. */
 export function whatToSay(told: Told, incident: Incident, view: View, now: number): Telling {
   if (incident.status !== "open") return ofEnd(told, incident, now);
-  if (told.status !== "open") return ofReturn(told, incident, view, now);
+  if (told.status !== "open" || hasEndedUnheard(told, view)) return ofReturn(told, incident, view, now);
   const worse = isWorse(told, incident);
   if (!told.owesCause && !worse) return ofSpread(told, incident, view, now);
   const news: News = told.owesCause ? { kind: "cause-found" } : { kind: "escalated", from: told.severity };

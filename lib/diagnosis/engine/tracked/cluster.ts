@@ -4,6 +4,7 @@ import type { Catalogue } from "../../causes/catalogue.ts";
 import type { FailureSignal, Signal } from "../../signal.ts";
 import type { Assessment, ClusterSetting, ClusterState, FindingChange } from "../assessment.ts";
 import { type Judged, nextRecount, watchedIn } from "../change-filter.ts";
+import { awaitsBacklog, LOOK_AGAIN_AFTER, SILENCE, silentSince } from "../findings/catching-up.ts";
 import { type Clock, type FindingRecord, foldTarget } from "../findings/lifecycle.ts";
 import { outcomeOf } from "../findings/outcome.ts";
 import { idleFailures, nextRetirement } from "../findings/retirement.ts";
@@ -156,16 +157,20 @@ export class TrackedCluster {
     }
 
     const { cluster, labels, audienceOf } = this.setting;
+    const since = silentSince(this.cases.get(SILENCE)?.record, clock);
     const changes: FindingChange[] = [];
     for (const fingerprint of [...stale].sort()) {
       const known = this.caseOf(fingerprint);
       const { record: before, problems, explainedBy } = known;
       const absorbed = absorbedBy.get(fingerprint) ?? [];
       const setting = { cluster, labels, wall: clock.wall, idle, audienceOf, absorbed };
-      const { record: after, dueAt } =
-        before || problems.length > 0
-          ? outcomeOf({ previous: before, problems, explainedBy, takesOver: absorbed.length > 0 }, setting, clock)
-          : {};
+      const found = { previous: before, problems, explainedBy, takesOver: absorbed.length > 0 };
+      if (awaitsBacklog(found, since) && !foldTarget(found)) {
+        known.dueAt = clock.wall + LOOK_AGAIN_AFTER;
+        this.stale.add(fingerprint);
+        continue;
+      }
+      const { record: after, dueAt } = before || problems.length > 0 ? outcomeOf(found, setting, clock) : {};
       known.record = after;
       known.dueAt = dueAt;
       if (!after && problems.length === 0) this.cases.delete(fingerprint);
