@@ -32,6 +32,8 @@ export const BETWEEN_NEWS = minutes(2);
 export const TO_NOTICE_CONFIG = minutes(10);
 /** Five missed heartbeats count only while ingest keeps up, so each failure can start them again. */
 export const TO_SEE_SILENCE = 5 * HEARTBEAT_PERIOD + SWEEP_PERIOD + CATCH_UP;
+/** Nothing goes quiet until a sweep has seen a silent agent return, and that has held for three minutes. */
+export const RETURN_HOLDS = SWEEP_PERIOD + minutes(3);
 /** A symptom's page is left open for this long, for its cause to take over. */
 export const CAUSE_DECIDES = minutes(3);
 /** Ten minutes to reach the target, the stories' `verifyWithin`, and the hold on a recovery at its last moment. */

@@ -82,7 +82,7 @@ function caseOf(trial: Trial, fault: Fault, audience: Audience, obstacles: Span[
       const { cluster, from, to, provedAt } = spell;
       const lag = lagOf(clusterOf(cluster), fault);
       const endsAt = (provedAt ? provedAt + fault.hold : to + fault.quietAfter) + lag;
-      const cut = cutOf(cluster).map((span) => ({ ...span, to: span.to + lag }));
+      const cut = cutOf(cluster).map((span) => ({ ...span, to: span.to + lag + (provedAt ? 0 : waits.RETURN_HOLDS) }));
       return { ...spell, shownBy: toldBy(cluster, from), closedBy: doneBy(endsAt, [...obstacles, ...cut]) };
     });
 
