@@ -16,12 +16,20 @@ const didNotRing = each("pager", ({ news, alerts, fault }) =>
   }),
 );
 
-const rangTooOften = each("pager", ({ news, alerts, fault, silenced }, { story }) => {
+const rangTooOften = each("pager", ({ news, alerts, fault, silenced, spells }, { story }) => {
   // Nothing tells the product that a pager with a new name is the same service, so it is paged afresh.
   const renames = Number(story.setup.deploy?.change === "pager renamed");
   // A pager counts only the returns that it was told of, and it takes two to show flapping.
   const restarts = renames + story.outages.filter(({ of }) => of === "pager").length;
-  const recounted = Math.min(2 * restarts, news.filter(({ kind, mayRing }) => kind === "flaps" && !mayRing).length);
+  // Nor is it told of one that came and went while its agent was cut off.
+  const unseen = spells.filter(({ cluster, from, to }) => {
+    const { cut } = story.clusters.find(({ name }) => name === cluster);
+    return cut && !fault.isFeedOutage && cut.from <= from && to < cut.to;
+  });
+  const recounted = Math.min(
+    2 * restarts + unseen.length,
+    news.filter(({ kind, mayRing }) => kind === "flaps" && !mayRing).length,
+  );
   const allowed =
     news.filter(({ mayRing }) => mayRing).length + Number(fault.beginsAsSymptom ?? false) + renames + recounted;
   const minutes = alerts.map(({ at }) => minuteOf(at));
