@@ -12,15 +12,21 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 
 // These take a list rather than spread arguments, which overflow the stack on a large cluster.
 export function maxOf<T>(items: readonly T[], measure: (item: T) => number): number {
-  return items.reduce((most, item) => Math.max(most, measure(item)), Number.NEGATIVE_INFINITY);
+  let most = Number.NEGATIVE_INFINITY;
+  for (let at = 0; at < items.length; at++) most = Math.max(most, measure(items[at] as T));
+  return most;
 }
 
 export function minOf<T>(items: readonly T[], measure: (item: T) => number): number {
-  return items.reduce((least, item) => Math.min(least, measure(item)), Number.POSITIVE_INFINITY);
+  let least = Number.POSITIVE_INFINITY;
+  for (let at = 0; at < items.length; at++) least = Math.min(least, measure(items[at] as T));
+  return least;
 }
 
 export function sumOf<T>(items: readonly T[], measure: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + measure(item), 0);
+  let sum = 0;
+  for (let at = 0; at < items.length; at++) sum += measure(items[at] as T);
+  return sum;
 }
 
 /** The soonest of the times that are set. */

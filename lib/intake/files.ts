@@ -6,7 +6,7 @@ import { checkName, NAME_BYTES } from "./limits.ts";
 import type { AlertObservation, EventObservation, Observation, StateObservation } from "./observation.ts";
 import { type PassedOver, passedOverTally } from "./passed-over.ts";
 import type { EventHolder, InputContext, Reading, Rejection } from "./reading.ts";
-import { createClock, type InputClock } from "./saved/clock.ts";
+import { type ClusterTimes, createClock, type InputClock } from "./saved/clock.ts";
 import type { Prose } from "./saved/document.ts";
 import { redate } from "./saved/misdated.ts";
 import { readSource } from "./saved/source.ts";
@@ -38,9 +38,9 @@ export async function readInputs<Held = never>(
   const unwanted = sources.flat().filter((source) => source.unwanted);
   for (const source of sources.flat()) if (!source.unwanted) inputs.push(await readInput(source, options, hold));
 
-  const newest = newestOf(inputs.map(({ clock }) => clock.newest));
+  const newest = newestOf(inputs, "newest");
   if (options.isSnapshot) {
-    const past = newestOf(inputs.map(({ clock }) => clock.newestPast));
+    const past = newestOf(inputs, "newestPast");
     const events = joined(inputs.map(({ decoder }) => decoder.reading.observations)).filter(isEvent);
     for (const [cluster, time] of redate(events, (name) => past.get(name), options.now)) newest.set(cluster, time);
   }
@@ -66,10 +66,10 @@ export async function readInputs<Held = never>(
   };
 }
 
-function newestOf(clocks: ReadonlyMap<string, number>[]): Map<string, number> {
+function newestOf(inputs: Input<unknown>[], which: keyof ClusterTimes): Map<string, number> {
   const newest = new Map<string, number>();
-  for (const [cluster, time] of clocks.flatMap((times) => [...times])) {
-    newest.set(cluster, Math.max(time, newest.get(cluster) ?? 0));
+  for (const [cluster, { [which]: time }] of inputs.flatMap(({ clock }) => [...clock.times])) {
+    if (time > (newest.get(cluster) ?? 0)) newest.set(cluster, time);
   }
   return newest;
 }

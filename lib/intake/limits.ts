@@ -1,4 +1,5 @@
 import { InputError } from "../core/input-error.ts";
+import { NOT_PLAIN_ASCII } from "../core/text/clean.ts";
 import type { Observation } from "./observation.ts";
 
 export const MIB = 1024 * 1024;
@@ -40,7 +41,6 @@ export const NAME_BYTES = { cluster: 200, kind: 63, namespace: 63, name: 253, co
 
 export const TOO_DEEP = `nested more than ${LIMITS.nesting} levels deep`;
 
-const NOT_PLAIN_ASCII = /[^ -~]/;
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/u;
 
 export function checkName(what: string, name: string | undefined, maxBytes: number): void {

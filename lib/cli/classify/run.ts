@@ -1,4 +1,5 @@
 import type { ObjectRef } from "../../core/names/objects.ts";
+import { once } from "../../core/once.ts";
 import { maskCredentials } from "../../core/text/mask.ts";
 import { classifyAlert } from "../../diagnosis/alerts/classify.ts";
 import { type Catalogue, createCatalogue } from "../../diagnosis/causes/catalogue.ts";
@@ -14,12 +15,14 @@ type LinePrinter = (object: ObjectRef, said: { reason: string; message: string }
 
 const CAUSE_WIDTH = 32;
 
+const maskedReason = once(maskCredentials);
+
 const asJson: LinePrinter = ({ kind, namespace, name }, { reason }, { cause, subject }) =>
   JSON.stringify({
     kind,
     namespace: namespace ?? null,
     name,
-    reason: maskCredentials(reason),
+    reason: maskedReason(reason),
     cause,
     subject: subject ?? null,
   });

@@ -9,8 +9,9 @@ import { incidentJson } from "../../incidents/incident-json.ts";
 import { sentTo } from "../../notify/pages/journal.ts";
 import { loadConfig } from "../../runtime/config/load.ts";
 import type { Config } from "../../runtime/config/schema.ts";
-import { type ReplayThread, threadPool } from "../../runtime/simulation/clusters/threads.ts";
+import { type ThreadPool, threadPool } from "../../runtime/simulation/clusters/threads.ts";
 import { type Replay, replay } from "../../runtime/simulation/offline.ts";
+import type { PlayOptions } from "../../runtime/simulation/playback.ts";
 import { createRecorder, type Recording } from "../../runtime/simulation/recording/recorder.ts";
 import { type EvidenceOptions, type InputCounts, readEvidenceUnder } from "../shared/evidence.ts";
 import { type NotLookedAt, notLookedAtPhrases } from "../shared/not-looked-at.ts";
@@ -37,7 +38,7 @@ interface ReplayInput {
   config: Config;
   other?: { file: string; config: Config };
   recording: Recording;
-  threads: ReplayThread[];
+  pool: ThreadPool;
   input: InputCounts;
   notLookedAt: NotLookedAt[];
 }
@@ -59,7 +60,7 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
   const other = file === undefined ? undefined : { file, config: await loadConfig(file) };
   const config = await loadConfig(options.config);
   const { hold, finish } = createRecorder();
-  const { threads, expect } = threadPool(options.threads);
+  const pool = threadPool(options.threads);
   let held = 0;
   const {
     observations,
@@ -67,22 +68,20 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
     input,
     notLookedAt,
   } = await readEvidenceUnder<number>(config, files, options, (event) => {
-    expect(++held);
+    pool.expect(++held);
     return hold(event);
   });
-  expect(observations.length + heartbeats.length);
-  return { config, other, recording: finish(observations, heartbeats), threads, input, notLookedAt };
+  pool.expect(observations.length + heartbeats.length);
+  return { config, other, recording: finish(observations, heartbeats), pool, input, notLookedAt };
 }
 
-function play({ recording, config, other, threads }: ReplayInput, tail: number, withCourses: boolean): Promise<Result> {
+function play({ recording, config, other, pool }: ReplayInput, tail: number, withCourses: boolean): Promise<Result> {
   return withProgress(recording.size, async (advance) => {
     const onProgress = (share: number): void => advance(other ? share / 2 : share);
-    const played = await replay(recording, config, { tail, threads, onProgress, withCourses });
+    const options = (): PlayOptions => ({ tail, threads: pool.take(recording.size), onProgress });
+    const played = await replay(recording, config, { ...options(), withCourses });
     if (!other) return { played };
-    const theirs = {
-      replay: await replay(recording, other.config, { tail, threads, onProgress }),
-      config: other.config,
-    };
+    const theirs = { replay: await replay(recording, other.config, options()), config: other.config };
     return { played, against: compare({ replay: played, config }, theirs, other.file) };
   });
 }

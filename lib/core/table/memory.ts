@@ -49,7 +49,8 @@ export function memoryTable(): Table {
     partitions.get(partition)?.shelves.forEach((rows, name) => {
       const whole = name.startsWith(prefix);
       if (!whole && !prefix.startsWith(name)) return;
-      for (const row of rows.values()) if ((whole || row.sort.startsWith(prefix)) && row.sort >= from) found.push(row);
+      if (whole && from <= name) for (const row of rows.values()) found.push(row);
+      else for (const row of rows.values()) if (row.sort.startsWith(prefix) && row.sort >= from) found.push(row);
     });
     return found;
   }

@@ -15,7 +15,9 @@ interface CauseRule {
 /** What the event recorder, and kubectl's tables, put before the reporter's own words. */
 const LEAD_IN = /^(?:spec\.\w{1,20}\{[\w-]{1,63}\}: )?(?:\(combined from similar events\): )?/;
 /** The EKS node agent gives its monitor as the reason, and starts the message with the real one. */
-const NODE_MONITOR = /^(?:Kernel|ContainerRuntime|Networking|Storage|AcceleratedHardware)Ready$/;
+const NODE_MONITORS = new Set(
+  ["Kernel", "ContainerRuntime", "Networking", "Storage", "AcceleratedHardware"].map((part) => `${part}Ready`),
+);
 const LONGEST_MESSAGE = 4096;
 const LONGEST_DETAIL = 512;
 const REMEMBERED_MESSAGES = 5000;
@@ -81,8 +83,8 @@ function remembering(classify: Classify): Classify {
 }
 
 function inOwnWords({ kind, reason, message: written, warning, component, container }: Clue): TriedClue {
-  const message = written.replace(LEAD_IN, "");
-  const ownReason = NODE_MONITOR.test(reason) ? /^\w{1,80}(?=: )/.exec(message)?.[0] : undefined;
+  const message = written[0] === "s" || written[0] === "(" ? written.replace(LEAD_IN, "") : written;
+  const ownReason = NODE_MONITORS.has(reason) ? /^\w{1,80}(?=: )/.exec(message)?.[0] : undefined;
   let answers: Map<unknown, unknown> | undefined;
   function read<T>(reader: (message: string) => T): T {
     answers ??= new Map();

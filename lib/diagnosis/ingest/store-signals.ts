@@ -34,17 +34,22 @@ async function storeVersions(
 }
 
 export function newestSignals({ catalogue }: IngestPorts, reports: readonly ClusterInput[], now: number): Signal[] {
-  const newest = new Map<string, Signal>();
+  const all: Signal[] = [];
   for (const { observations, signed } of reports) {
     for (const observation of observations) {
       if (observedAt(observation) < now - HORIZON) continue;
       for (const signal of signalsOf(observation, catalogue, { receivedAt: now, signed })) {
         const isHistory = signal.type === "failure" && signal.lastSeen < now - HORIZON;
-        // Each version of a combined Event may name another cause.
-        const slot = signal.type + (isCombined(signal) ? signal.key + signal.rank : signal.key);
-        if (!isHistory && signal.rank > (newest.get(slot)?.rank ?? "")) newest.set(slot, signal);
+        if (!isHistory) all.push(signal);
       }
     }
+  }
+  if (all.length < 2) return all;
+  const newest = new Map<string, Signal>();
+  for (const signal of all) {
+    // Each version of a combined Event may name another cause.
+    const slot = signal.type + (isCombined(signal) ? signal.key + signal.rank : signal.key);
+    if (signal.rank > (newest.get(slot)?.rank ?? "")) newest.set(slot, signal);
   }
   return [...newest.values()];
 }

@@ -2,6 +2,7 @@
 
 import { sumOf } from "../../core/lists.ts";
 import type { Phrase } from "../../core/text/hint.ts";
+import { number } from "../../core/text/words.ts";
 import { type NodeGroup, nodeId } from "../../intake/census.ts";
 import { contrast, type Factor, type TraitValues, type Units } from "./contrast.ts";
 import { labelNames, traitPhrase, traitsOf } from "./traits.ts";
@@ -13,8 +14,6 @@ export interface Sides {
   /** Those of them that are affected too, but silenced or told in another channel. */
   unseen?: readonly string[];
 }
-
-const number = new Intl.NumberFormat("en-US").format;
 
 function affectedWords({ affected, affectedWith }: Factor, noun: string, total: number): string {
   const which = `affected ${noun}${affected < total ? " with data" : ""}`;

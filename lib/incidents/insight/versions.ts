@@ -1,13 +1,13 @@
 // How the image that changed fares in the rest of the fleet.
+
 import { groupBy } from "../../core/lists.ts";
 import type { Phrase } from "../../core/text/hint.ts";
+import { number } from "../../core/text/words.ts";
 import { code } from "../../diagnosis/causes/cause.ts";
 import { splitImage } from "../../diagnosis/changes/images.ts";
 import type { IncidentChange } from "../change.ts";
 import { tagsOf } from "../change-words.ts";
 import type { Sides } from "./shared.ts";
-
-const number = new Intl.NumberFormat("en-US").format;
 
 /** "Failing in all 40 clusters that have `2.14.0`; 260 on `2.13.4` are healthy." `images` are the workload's, by cluster. */
 export function byVersion(

@@ -37,10 +37,13 @@ export function eventOf(raw: unknown, context: ReadContext): EventObservation {
 
   const component = textOf(source.component) ?? textOf(raw.reportingComponent) ?? textOf(raw.reportingController);
   const host = textOf(source.host) ?? (component === "kubelet" ? textOf(raw.reportingInstance) : undefined);
-  const first = timeOf(raw.firstTimestamp ?? raw.deprecatedFirstTimestamp) ?? timeOf(raw.eventTime);
+  const firstStamp = raw.firstTimestamp ?? raw.deprecatedFirstTimestamp;
+  const lastStamp = raw.lastTimestamp ?? raw.deprecatedLastTimestamp;
+  const last = timeOf(lastStamp);
+  const first = (firstStamp === lastStamp ? last : timeOf(firstStamp)) ?? timeOf(raw.eventTime);
   const lastSeen =
     timeOf(series.lastObservedTime) ??
-    timeOf(raw.lastTimestamp ?? raw.deprecatedLastTimestamp) ??
+    last ??
     timeOf(raw.eventTime) ??
     first ??
     timeOf(metadata.creationTimestamp) ??

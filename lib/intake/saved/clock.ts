@@ -12,23 +12,30 @@ interface UndatedState {
   bare: boolean;
 }
 
+export interface ClusterTimes {
+  newest: number;
+  /** The same, of the times that are not in the future. Zero if all are. */
+  newestPast: number;
+}
+
 /** Objects do not say when they were fetched, so each cluster's clock in one file is read off the times in it. */
 export interface InputClock extends TimeListener {
   /** By cluster. One that the file gives no absolute time for is absent. */
-  newest: ReadonlyMap<string, number>;
-  /** The same, of the times that are not in the future. */
-  newestPast: ReadonlyMap<string, number>;
+  times: ReadonlyMap<string, ClusterTimes>;
   /** Sets each state's `at`: its place in the stream, or for a snapshot the time given for its cluster. */
   stamp(snapshotTimeOf: (cluster: string) => number): void;
 }
 
 export function createClock(now: number): InputClock {
   const sightings: UndatedState[] = [];
-  const newest = new Map<string, number>();
-  const newestPast = new Map<string, number>();
+  const times = new Map<string, ClusterTimes>();
   function advance(cluster: string, time: number): void {
-    if (time <= now && time > (newestPast.get(cluster) ?? 0)) newestPast.set(cluster, time);
-    if (time > (newest.get(cluster) ?? 0)) newest.set(cluster, time);
+    const known = times.get(cluster);
+    const past = time <= now ? time : 0;
+    if (known) {
+      known.newest = Math.max(known.newest, time);
+      known.newestPast = Math.max(known.newestPast, past);
+    } else if (time > 0) times.set(cluster, { newest: time, newestPast: past });
   }
   return {
     dated(observation) {
@@ -39,11 +46,10 @@ export function createClock(now: number): InputClock {
     },
     undated(state, object, origin) {
       advance(state.cluster, newestTimeIn(object) ?? 0);
-      const streamTime = newest.get(state.cluster);
+      const streamTime = times.get(state.cluster)?.newest;
       sightings.push({ state, streamTime, watched: origin.change !== undefined, bare: origin.depth === 0 });
     },
-    newest,
-    newestPast,
+    times,
     stamp(snapshotTimeOf) {
       // `kubectl get -w` prints bare objects, and only an object's return tells that from a snapshot.
       const bareKeys = sightings.filter(({ bare }) => bare).map(({ state }) => keyOf(state));

@@ -18,7 +18,7 @@ export interface Prose {
 const FRAMING =
   /^\s*(?:$|```|~~~|\{(?:code|noformat)\b|[$#%>❯] |\S{1,200}[$#%>] |(?:kubectl|oc) )|\b(?:kubectl|oc) get /;
 const TOO_LONG_FOR_TEXT = `the line is not JSON, and is longer than ${LIMITS.textLineLength / MIB} MiB`;
-const TOO_MUCH_TEXT =
+const tooMuchText = (): string =>
   `it has over ${number(LIMITS.textLines)} lines or ${LIMITS.textLength / MIB} MiB that are not Kubernetes JSON or YAML, ` +
   "so its text and the rest of it were not looked at";
 const KUBERNETES_JSON = /"(?:apiVersion|metadata|involvedObject|regarding|kind)"/;
@@ -35,7 +35,7 @@ export async function readDocument(saved: string, decoder: Decoder): Promise<Pro
     decoder.read(completed(whole, ""), 1);
     return undefined;
   }
-  if (isMostlyLineBreaks(raw)) throw new InputError(TOO_MUCH_TEXT);
+  if (isMostlyLineBreaks(raw)) throw new InputError(tooMuchText());
   const prose: Prose = { text: "", lines: 0, strays: [] };
   let leadIn = "";
   for (const block of yamlBlocks(tidyLines(raw, decoder))) {
@@ -110,7 +110,7 @@ function readJson(block: DocumentPart, decoder: Decoder, prose: Prose): void {
     } else if (!isSalvaged) {
       prose.text += `${text}\n`;
       prose.lines++;
-      if (prose.lines > LIMITS.textLines || prose.text.length > LIMITS.textLength) throw new InputError(TOO_MUCH_TEXT);
+      if (prose.lines > LIMITS.textLines || prose.text.length > LIMITS.textLength) throw new InputError(tooMuchText());
       above.push(text);
       if (piece.type === "value") paragraph.push({ line, reason: UNKNOWN_FORMAT });
       else if (isFraming(text)) endParagraph();

@@ -26,7 +26,9 @@ export async function* wholeLines(
       continue;
     }
     const end = chunk.lastIndexOf("\n") + 1;
-    yield unfinished + chunk.slice(isSkipping ? firstBreak : 0, end);
+    // Apart, since joining them would copy the whole chunk.
+    yield unfinished + chunk.slice(isSkipping ? firstBreak : 0, firstBreak + 1);
+    if (end > firstBreak + 1) yield chunk.slice(firstBreak + 1, end);
     [unfinished, isSkipping] = [chunk.slice(end), false];
   }
   if (unfinished !== "") yield unfinished;

@@ -49,7 +49,8 @@ export async function play(
 
   async function holds({ assumed = [] }: PlayedStep): Promise<boolean> {
     for (const { cause, fingerprints } of assumed) {
-      if ((await incidents.openAmong(cause, fingerprints)).length > 0) return false;
+      // One by one, since a question about several reads all that are open.
+      for (const one of fingerprints) if ((await incidents.openAmong(cause, [one])).length > 0) return false;
     }
     return true;
   }

@@ -52,7 +52,8 @@ export function clip(value: string, limit: number): string {
   return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/\p{Cs}$/u, "")}…`;
 }
 
-export const text = (value: string, style?: Style): Inline => ({ type: "text", text: value, ...(style && { style }) });
+export const text = (value: string, style?: Style): Inline =>
+  style ? { type: "text", text: value, style } : { type: "text", text: value };
 export const bold = (value: string): Inline => text(value, { bold: true });
 export const code = (value: string): Inline => text(value, { code: true });
 
@@ -86,19 +87,24 @@ export function date(time: number): Inline {
   };
 }
 
-function inlinesOf(words: RichText): Inline[] {
-  if (Array.isArray(words)) return words.flatMap(inlinesOf);
-  const inline = typeof words === "string" ? text(words) : words;
+function inlinesOf(words: RichText, inlines: Inline[] = []): Inline[] {
+  const part = typeof words === "string" ? text(words) : words;
+  if (Array.isArray(part)) for (const inner of part) inlinesOf(inner, inlines);
   // Slack refuses an empty text element.
-  return !inline || (inline.type === "text" && inline.text === "") ? [] : [inline];
+  else if (part && !(part.type === "text" && part.text === "")) inlines.push(part);
+  return inlines;
 }
 
 /** The groups that are not empty, with a separator between them. */
-export const joined = (groups: RichText[], separator: string): Inline[] =>
-  groups
-    .map(inlinesOf)
-    .filter((group) => group.length > 0)
-    .flatMap((group, index) => (index ? [text(separator), ...group] : group));
+export function joined(groups: RichText[], separator: string): Inline[] {
+  const inlines: Inline[] = [];
+  for (const group of groups) {
+    const own = inlinesOf(group);
+    if (own.length > 0 && inlines.length > 0) inlines.push(text(separator));
+    for (const inline of own) inlines.push(inline);
+  }
+  return inlines;
+}
 
 export const lines = (...rows: RichText[]): Paragraph => ({ type: "rich_text_section", elements: joined(rows, "\n") });
 export const preformatted = (value: string): Paragraph => ({

@@ -3,12 +3,11 @@ import { parentPort } from "node:worker_threads";
 import { playAhead, playSetting } from "./ahead.ts";
 import { claimedTracks, type ThreadAnswer, type ThreadOrder } from "./threads.ts";
 
-parentPort?.on("message", async (order: ThreadOrder) => {
+parentPort?.once("message", async (order: ThreadOrder) => {
   const setting = playSetting(order);
-  const answers: ThreadAnswer[] = [];
   for (const [index, track] of claimedTracks(order)) {
     const steps = await playAhead(track, setting);
-    answers.push({ index, steps: steps.map((step) => ({ ...step, effects: JSON.stringify(step.effects) })) });
+    for (const step of steps) step.effects = JSON.stringify(step.effects);
+    parentPort?.postMessage({ index, steps } satisfies ThreadAnswer);
   }
-  parentPort?.postMessage(answers);
 });

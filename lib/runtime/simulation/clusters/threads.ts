@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../core/error-message.ts";
 import type { Track } from "../recording/track.ts";
@@ -26,42 +27,43 @@ const INPUT_PER_THREAD = 20_000;
 /** Each has a heap and a copy of the tracks, and the incidents take one thread's time however many there are. */
 const MOST_THREADS = 8;
 
-/** Plays tracks until none is left. While it has no order, it does not keep the process alive. */
-export type ReplayThread = (order: ThreadOrder) => Promise<ThreadAnswer[]>;
+/** Plays tracks until none is left, and ends, which frees its heap. Until its order, it keeps no process alive. */
+export type ReplayThread = (order: ThreadOrder, take: (answer: ThreadAnswer) => void) => Promise<void>;
 
 function startThread(): ReplayThread {
-  const resourceLimits = { maxYoungGenerationSizeMb: 96 };
-  const worker = new Worker(new URL("replay-thread.js", import.meta.url), { resourceLimits });
+  const worker = new Worker(new URL("replay-thread.js", import.meta.url));
   worker.unref();
   // It may fail while the input is still being read.
-  const failure = once(worker, "error");
-  return async (order) => {
+  const failure = once(worker, "exit").then(
+    ([code]) => (code === 0 ? undefined : new Error(`it ended with code ${code}`)),
+    (error: unknown) => error,
+  );
+  return async (order, take) => {
     worker.ref();
-    worker.postMessage(order);
-    const answers = new Promise<[ThreadAnswer[]]>((resolve) => worker.once("message", (all) => resolve([all])));
-    const [outcome] = await Promise.race([answers, failure]);
-    worker.unref();
-    if (Array.isArray(outcome)) return outcome;
-    throw new Error(`A thread of the replay failed: ${messageOf(outcome)}. Try --threads 1.`, { cause: outcome });
+    worker.on("message", take).postMessage(order);
+    const cause = await failure;
+    if (cause) throw new Error(`A thread of the replay failed: ${messageOf(cause)}. Try --threads 1.`, { cause });
   };
 }
 
 export interface ThreadPool {
-  /** Those beside this one. */
-  threads: ReplayThread[];
   /** Starts what so large an input is worth. Call it as the input grows, so that they load meanwhile. */
   expect(size: number): void;
+  /** The threads beside this one, for one replay of so large an input. */
+  take(size: number): ReplayThread[];
 }
 
 export function threadPool(asked?: number): ThreadPool {
   const threads: ReplayThread[] = [];
   const most = Math.min(availableParallelism(), MOST_THREADS);
-  return {
-    threads,
-    expect(size) {
-      while (threads.length + 1 < (asked ?? Math.min(most, size / INPUT_PER_THREAD))) threads.push(startThread());
-    },
-  };
+  function expect(size: number): void {
+    while (threads.length + 1 < (asked ?? Math.min(most, size / INPUT_PER_THREAD))) threads.push(startThread());
+  }
+  function take(size: number): ReplayThread[] {
+    expect(size);
+    return threads.splice(0);
+  }
+  return { expect, take };
 }
 
 /** Plays every track on this thread and the others, and answers with the steps of each. */
@@ -79,11 +81,13 @@ export async function playTracks(
     onPlayed(tracks[index] as Track);
   };
   async function here(): Promise<void> {
-    for (const [index, track] of claimedTracks(shared)) take({ index, steps: await playAhead(track, setting) });
+    for (const [index, track] of claimedTracks(shared)) {
+      take({ index, steps: await playAhead(track, setting) });
+      // The others' answers would pile up unread.
+      if (threads.length > 0) await setImmediate();
+    }
   }
-  const elsewhere = threads
-    .slice(0, Math.max(0, tracks.length - 1))
-    .map(async (play) => (await play(shared)).forEach(take));
+  const elsewhere = threads.slice(0, Math.max(0, tracks.length - 1)).map((play) => play(shared, take));
   await Promise.all([...elsewhere, here()]);
   return played;
 }
