@@ -32,7 +32,7 @@ const remediesOf = (ports: WorkPorts): Remedies => ({
 const RECONCILERS = new Map<string, Reconciler<WorkPorts>>([
   ["pulse", answerSelfCheck],
   ["cluster", (ports, cluster) => assess(ports, cluster, fleetIncidents(ports), interestIn(ports.config))],
-  ["incident", (ports, fingerprint) => respond({ ...ports, remedies: remediesOf(ports) }, fingerprint)],
+  ["incident", (ports, fingerprint) => respond({ remedies: remediesOf(ports), ...ports }, fingerprint)],
   ["channel", rollUp],
   ["runs", runRunbooks],
   ["digest", async (ports) => earliest([await dailyDigest(ports), await weeklySummary(ports)])],

@@ -1,6 +1,6 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { sameAsStored } from "../../core/json.ts";
-import { groupBy, sortedSet } from "../../core/lists.ts";
+import { groupBy, joined, picked, sortedSet } from "../../core/lists.ts";
 import { minutes } from "../../core/time.ts";
 import { changesBefore, failingByFamily } from "../changes/find.ts";
 import { familyPrefix, revisionRows, versionRows } from "../changes/rows.ts";
@@ -17,8 +17,8 @@ const MOST_QUERIES = 12;
 /** The ReplicaSets, or other makers, of the objects that fail now. */
 const makersOf = (finding: Finding | undefined): string[] =>
   sortedSet(
-    (finding?.targets ?? []).flatMap(({ active, owner, object }) =>
-      active ? (owner?.name ?? object.name.replace(/-[^-]*$/, "")) : [],
+    picked(finding?.targets ?? [], ({ active, owner, object }) =>
+      active ? (owner?.name ?? object.name.replace(/-[^-]*$/, "")) : undefined,
     ),
   );
 
@@ -42,7 +42,7 @@ export async function withChanges(
   if (due.size === 0) return findings;
   const { cluster } = tracked.setting;
   const families = sortedSet(
-    [...due].flatMap(({ after }) => (after ? failingByFamily(after.finding).map(([family]) => family) : [])),
+    joined(picked([...due], ({ after }) => after && failingByFamily(after.finding).map(([family]) => family))),
   );
   const rows = revisionRows(table, cluster);
   const prefixes = families.length > MOST_QUERIES ? [""] : families.map(familyPrefix);
@@ -50,7 +50,7 @@ export async function withChanges(
     versionRows(table).get(cluster),
     concurrently(prefixes, (prefix) => rows.all(prefix)),
   ]);
-  const revisions = groupBy(stored.flat(), ({ family }) => family);
+  const revisions = groupBy(joined(stored), ({ family }) => family);
   const historyOf = (family: string) => ({
     revisions: revisions.get(family) ?? [],
     signals: tracked.signals.ofWorkload(family),

@@ -1,5 +1,6 @@
 import { concurrently } from "../../core/concurrently.ts";
 import { sameAsStored } from "../../core/json.ts";
+import { joined, picked } from "../../core/lists.ts";
 import type { BasePorts } from "../../core/ports.ts";
 import type { FindingChange } from "../engine/assessment.ts";
 import type { FindingRecord } from "../engine/findings/lifecycle.ts";
@@ -22,9 +23,9 @@ const essenceOf = (finding: Finding | undefined): unknown =>
       settling,
       ended?.status,
     ]),
-    finding.shares.flatMap(({ alerts = [] }) => alerts),
+    joined(picked(finding.shares, ({ alerts }) => alerts)),
     finding.namespaceLabels,
-    finding.targets.flatMap(({ object, active }) => (active ? object.name : [])),
+    picked(finding.targets, ({ object, active }) => (active ? object.name : undefined)),
     finding.status !== "open" && finding.lastSeen,
   ];
 

@@ -1,5 +1,5 @@
 // What changed, where no revision is known: from the images that pods' Events and states name.
-import { groupBy, joined, maxOf, minOf } from "../../core/lists.ts";
+import { groupBy, joined, maxOf, minOf, picked } from "../../core/lists.ts";
 import type { Signal } from "../signal.ts";
 import type { Change } from "./change.ts";
 import { differenceOf } from "./differences.ts";
@@ -38,14 +38,14 @@ function sightingsIn(signal: Signal): ImageSighting[] {
     return image ? [{ pod, container: container?.name, image, at, wasPulled: false }] : [];
   }
   const { images = {}, createdAt } = signal.state?.pod ?? {};
-  const wasPulled = signal.progress.some(({ step }) => ["Pulled", "Started", "Ready", "Completed"].includes(step));
   if (!signal.state && !signal.progress.some(({ image }) => image)) return [];
+  const wasPulled = signal.progress.some(({ step }) => ["Pulled", "Started", "Ready", "Completed"].includes(step));
   return [
-    ...Object.entries(images).flatMap(([container, image]) =>
-      createdAt === undefined ? [] : { pod, container, image, at: createdAt, wasPulled },
+    ...picked(Object.entries(images), ([container, image]) =>
+      createdAt === undefined ? undefined : { pod, container, image, at: createdAt, wasPulled },
     ),
-    ...signal.progress.flatMap(({ container, image, at, firstAt = at }) =>
-      image ? { pod, container, image, at: firstAt, wasPulled } : [],
+    ...picked(signal.progress, ({ container, image, at, firstAt = at }) =>
+      image ? { pod, container, image, at: firstAt, wasPulled } : undefined,
     ),
   ];
 }

@@ -120,8 +120,9 @@ function isSameImage(a: string, b: string): boolean {
 }
 
 function changeAlong(line: Dated[], all: SeenRevision[], failing: FailingWorkload): Found | "none" | undefined {
+  if (line.length < 2) return undefined;
   const places = failing.targets.map((target) => placeOf(line, target, failing));
-  if (line.length < 2 || places.some((place) => place < 0)) return undefined;
+  if (places.some((place) => place < 0)) return undefined;
   const current = line[maxOf(places, Number)];
   // If pods of an older revision fail too, or failed first, the newer one did not bring the fault.
   const inForce = line

@@ -1,4 +1,4 @@
-import { minOf } from "../../core/lists.ts";
+import { joined, minOf } from "../../core/lists.ts";
 import { workloadName, workloadOf } from "../../core/names/workload.ts";
 import { SWEEP_PERIOD } from "../../core/ports.ts";
 import type { WorkItem } from "../../core/table/table.ts";
@@ -33,14 +33,14 @@ async function wakeForNews(ports: IngestPorts, partition: string, signals: reado
     await ports.wake([{ partition, delaySeconds: 1 }]);
   if (news.length === 0) return;
 
-  const waits = news.flatMap(({ cause: id, details, firstSeen }) => {
+  const waits = news.map(({ cause: id, details, firstSeen }) => {
     const cause = ports.catalogue.get(id);
     const wait = isSymptom(cause) ? BATCH_WAIT.symptom : BATCH_WAIT.cause;
     // The last sweep did not know of what settles before the next, and a roll-up may need that one to show it.
     const settlesIn = Math.ceil((firstSeen + timingOf(cause, details).settle - now) / SETTLING_STEP) * SETTLING_STEP;
     return settlesIn > wait && settlesIn <= SWEEP_PERIOD + SETTLING_STEP ? [wait, settlesIn] : [wait];
   });
-  await ports.wake([...new Set(waits)].map((wait) => ({ partition, delaySeconds: wait / 1000 + 1 })));
+  await ports.wake([...new Set(joined(waits))].map((wait) => ({ partition, delaySeconds: wait / 1000 + 1 })));
   for (const name of [partition, ...news.map(nameOf)]) wokenAt.set(name, now);
 }
 

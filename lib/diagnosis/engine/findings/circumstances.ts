@@ -1,4 +1,4 @@
-import { sortedSet } from "../../../core/lists.ts";
+import { picked, sortedSet } from "../../../core/lists.ts";
 import type { Finding } from "../../finding.ts";
 import type { Problem } from "../problems/problem.ts";
 import { remedyOf, rolloutBefore } from "./rollout.ts";
@@ -7,7 +7,7 @@ const MOST_NODES = 500;
 
 /** A part of the list would make failing nodes look healthy. */
 function nodesOf(problems: readonly Problem[]): string[] | undefined {
-  const nodes = sortedSet(problems.flatMap(({ root }) => root.node ?? []));
+  const nodes = sortedSet(picked(problems, ({ root }) => root.node));
   return nodes.length > 0 && nodes.length <= MOST_NODES ? nodes : undefined;
 }
 

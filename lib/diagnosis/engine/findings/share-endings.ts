@@ -19,9 +19,8 @@ export function withShareEndings(
 
   const dueTimes: number[] = [];
   const shares = finding.shares.map((share): Share => {
-    const own = (byShare.get(share.workload ?? "") ?? []).flatMap(
-      ({ problem }) => movedOff(problem, share.workload) ?? problem,
-    );
+    const all = byShare.get(share.workload ?? "") ?? [];
+    const own = joined(all.map(({ problem }) => movedOff(problem, share.workload) ?? [problem]));
     const earlier = before.get(share.workload);
     const { status, closesAt = now } = ending(own, now);
     // Also in a closed finding, where late evidence turns a share from quiet to resolved once it has held.

@@ -1,4 +1,4 @@
-import { earliest, minOf, sumOf } from "../../../core/lists.ts";
+import { earliest, minOf, picked, sumOf } from "../../../core/lists.ts";
 import type { Finding } from "../../finding.ts";
 import type { Problem } from "../problems/problem.ts";
 import { type Case, type Clock, isFailing, LONGEST_WAIT } from "./lifecycle.ts";
@@ -22,7 +22,7 @@ export function withSettling(
 ): { finding: Finding; dueAt?: number } {
   if (finding.status !== "open" || sumOf(finding.shares, ({ failing = 0 }) => failing) < 2) return { finding };
   const times = problems.filter(isFailing).map((problem) => ({ problem, at: settlesAt(problem, clock) }));
-  const lasting = times.flatMap(({ problem, at }) => (at !== undefined && at <= clock.wall ? problem : []));
+  const lasting = picked(times, ({ problem, at }) => (at !== undefined && at <= clock.wall ? problem : undefined));
   if (lasting.length === times.length) return { finding };
 
   const nameOf = shareNameIn(finding.shares);

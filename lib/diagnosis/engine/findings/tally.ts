@@ -1,4 +1,4 @@
-import { compareText, groupBy, joined, sortedSet, sumOf } from "../../../core/lists.ts";
+import { compareText, groupBy, joined, picked, sortedSet, sumOf } from "../../../core/lists.ts";
 import { seriesName } from "../../../core/names/generated.ts";
 import { workloadName } from "../../../core/names/workload.ts";
 import { pack } from "../../../core/table/packing.ts";
@@ -25,9 +25,11 @@ export function shareName({ root, symptoms }: Problem): string | undefined {
 
 /** Other workloads whose pods or alerts show its symptoms. */
 const victimsOf = ({ root, symptoms }: Problem): string[] =>
-  symptoms.flatMap(
+  picked(
+    symptoms,
     ({ object, latest }) =>
-      (object.family !== root.object.family && (object.ref.kind === "Pod" || latest.alert) && nameOf(object)) || [],
+      (object.family !== root.object.family && (object.ref.kind === "Pod" || latest.alert) && nameOf(object)) ||
+      undefined,
   );
 
 /** The shares that a problem adds to. */

@@ -1,7 +1,7 @@
 // A workload stays in the finding that it was told in, however its messages change. Otherwise that finding would
 // end while its fault goes on, and the fault would be posted again.
 
-import { groupBy, joined } from "../../../core/lists.ts";
+import { groupBy, joined, picked } from "../../../core/lists.ts";
 import { workloadName } from "../../../core/names/workload.ts";
 import type { Finding, Share } from "../../finding.ts";
 import { workloadsOf } from "../findings/tally.ts";
@@ -40,7 +40,7 @@ function placeAmong(places: MemberPlace[], trouble: Trouble, problem: Problem): 
   const plain = plainFingerprint(trouble);
   const own = [trouble.fingerprint, plain, copiesFingerprint(trouble)];
   const nearest = (some: MemberPlace[]): MemberPlace | undefined =>
-    own.flatMap((print) => some.find(({ finding }) => finding.fingerprint === print) ?? [])[0] ?? some[0];
+    picked(own, (print) => some.find(({ finding }) => finding.fingerprint === print))[0] ?? some[0];
 
   const live = places.filter(isLive);
   const ended = places.filter((place) => !isLive(place));
@@ -67,9 +67,9 @@ export function membershipIn(findings: readonly Finding[]): (trouble: Trouble, p
     // A claim is told under the workload that waits for it.
     const isClaim = trouble === problem.root && object.ref.kind === "PersistentVolumeClaim";
     const names = isClaim ? [own, workloadsOf(problem)[0]] : [own];
-    const fitting = names
-      .flatMap((name = "") => places.get(`${cause.id} ${name}`) ?? [])
-      .filter((place) => fits(place, trouble));
+    const fitting = joined(names.map((name = "") => places.get(`${cause.id} ${name}`) ?? [])).filter((place) =>
+      fits(place, trouble),
+    );
     const [first] = fitting;
     if (!first) return undefined;
     const isSimple = fitting.length === 1 && isLive(first);

@@ -67,8 +67,9 @@ function thoseWithRoom(entries: RollupEntry[], head: SlackMessage): SlackBlock[]
   let room = MESSAGE_BUDGET - ROOM_FOR_FOOTER - sizeOf(head);
   for (const [serial, entry] of entries.slice(0, LISTED).entries()) {
     const full = entryBlocks(entry, serial, serial < WITH_COMMAND);
-    const blocks = sizeOf(full) < room ? full : entryBlocks(entry, serial, false);
-    room -= sizeOf(blocks);
+    const size = sizeOf(full);
+    const blocks = size < room ? full : entryBlocks(entry, serial, false);
+    room -= blocks === full ? size : sizeOf(blocks);
     if (room < 0) break;
     shown.push(blocks);
   }
