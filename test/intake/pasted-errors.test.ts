@@ -72,3 +72,61 @@ test("a kubelet that starts is no fault, even after it once refused to", async (
   ];
   expect(await causes(log.map((entry) => journal(0, entry)).join(""))).toEqual([]);
 });
+
+test.each([
+  "$ helm upgrade --install cart ./chart -n shop\nError: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress\n",
+  "Error: another operation (install/upgrade/rollback) is in progress\n",
+])("a pending release is named in %j", async (text) => {
+  const { observations, config } = await read(text);
+  const { incidents } = await explain(observations, config);
+  expect(incidents.map((one) => [one.cause, plain(one.hint.title)])).toEqual([
+    ["addon.gitops-failed", "Helm cannot change a release: its last operation has not finished"],
+  ]);
+});
+
+const pod = { name: "web-0", namespace: "shop" };
+const jsonLog = (prefix: string, ...entries: object[]): string =>
+  entries.map((entry) => `${prefix}${JSON.stringify({ ts: 1772539201100.25, ...entry })}\n`).join("");
+const PREFIX = "Mar 03 12:00:01 n1 kubelet[812]: ";
+
+test.each([PREFIX, ""])("a kubelet's log in JSON format is read after %j", async (prefix) => {
+  const log = jsonLog(
+    prefix,
+    { caller: "kubelet/kubelet.go:2400", msg: "SyncLoop ADD", v: 2, pods: [pod] },
+    {
+      caller: "kubelet/pod_workers.go:1301",
+      msg: "Error syncing pod, skipping",
+      pod,
+      err: 'failed to "StartContainer" for "app" with CreateContainerConfigError: "secret \\"db\\" not found"',
+    },
+    {
+      caller: "prober/prober.go:107",
+      msg: "Probe failed",
+      v: 1,
+      probeType: "Readiness",
+      pod: "shop/web-1",
+      containerName: "app",
+      output: "not\nready",
+    },
+    {
+      caller: "nestedpendingoperations/nestedpendingoperations.go:348",
+      msg: 'Operation for "{volumeName:a}" failed. Error: MountVolume.SetUp failed for volume "tls" (UniqueName: "a") pod "web-0" (UID: "1") : secret "tls" not found\n',
+    },
+  );
+  expect((await read(log)).observations).toMatchObject([
+    { object: pod, node: prefix ? "n1" : undefined, message: 'Error: secret "db" not found' },
+    { object: { name: "web-1" }, message: "Readiness probe failed: not ready" },
+    { object: pod, message: 'MountVolume.SetUp failed for volume "tls" : secret "tls" not found' },
+  ]);
+});
+
+test("a node's own fault is read in JSON format, unless it is over", async () => {
+  const stalled = {
+    caller: "kubelet/kubelet.go:1",
+    msg: "Skipping pod synchronization",
+    err: "container runtime is down",
+  };
+  const later = { ts: 1772539501100, caller: "kubelet/kubelet.go:2", msg: "SyncLoop ADD", v: 2 };
+  expect((await read(jsonLog(PREFIX, stalled))).observations).toMatchObject([{ object: { kind: "Node", name: "n1" } }]);
+  expect((await read(jsonLog(PREFIX, stalled, later))).observations).toEqual([]);
+});

@@ -1,7 +1,8 @@
 import type { Target } from "../finding.ts";
 import type { Cause, HintDraft } from "./cause.ts";
 import { certificateFailed } from "./certificate.ts";
-import { describe, fix, look } from "./hint-kit.ts";
+import { clusterKubectl, describe, fix, look } from "./hint-kit.ts";
+import { REFUSED_CHANGE } from "./nameless.ts";
 import { toolSteps } from "./resource-tools.ts";
 import { timings } from "./timing.ts";
 import { isOwnWarning } from "./wording.ts";
@@ -88,6 +89,27 @@ const GITOPS_KINDS = [
   "ApplicationSet",
 ];
 
+const pendingReleaseHint = (): HintDraft => ({
+  title: "Helm cannot change a release: its last operation has not finished",
+  why: "The release's newest revision is pending. Another Helm is still at work, or one was stopped halfway and left it so.",
+  steps: [
+    look(
+      "Find the pending revision, and see how old it is",
+      clusterKubectl(
+        "get",
+        "secrets",
+        "-A",
+        "-l",
+        "owner=helm,status in (pending-install,pending-upgrade,pending-rollback)",
+      ),
+    ),
+    fix(
+      "Wait for a Helm that is still running. If none is, helm rollback to the last deployed revision, then repeat your command. A first install has none, so uninstall it.",
+    ),
+  ],
+  avoid: "Do not uninstall a release that has been deployed: that deletes everything it manages.",
+});
+
 const gitopsFailed: Cause = {
   ...reconciler,
   id: "addon.gitops-failed",
@@ -98,8 +120,10 @@ const gitopsFailed: Cause = {
     // Early Flux controllers put the severity in the reason, and call every Event Normal.
     { kind: GITOPS_KINDS, reason: "error" },
     { kind: "Application", reason: "OperationCompleted", message: /operation (?:to \S{0,100} )?failed/ },
+    { kind: REFUSED_CHANGE, message: /another operation \(install\/upgrade\/rollback\) is in progress/ },
   ],
   hint: (target) => {
+    if (target.object.kind === REFUSED_CHANGE) return pendingReleaseHint();
     const source = SOURCE_KINDS.includes(target.object.kind);
     return {
       title: source ? "GitOps cannot fetch its source" : "GitOps cannot apply a change",

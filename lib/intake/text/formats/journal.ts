@@ -5,6 +5,7 @@ import { maxOf } from "../../../core/lists.ts";
 import { pairsIn, unquoted } from "../../pairs.ts";
 import type { EventRow } from "../events/event-row.ts";
 import type { Extracted, Output, RawFormat } from "./format.ts";
+import { inTextFormat, JSON_ENTRY } from "./json-log.ts";
 
 const KLOG = /(?:^|[\s"*`])[IWEF](\d\d)(\d\d) (\d\d):(\d\d):(\d\d)\.\d+ +\d+ (\w+)\.go:\d+\] (.*)/;
 const HOST = /(?:\d\d:\d\d:\d\d\S*) ([a-zA-Z0-9][\w.-]*) [\w.-]+(?:\[\d+\])?: /;
@@ -119,8 +120,10 @@ function read(text: string): Extracted {
   const found = new Map<string, { report: JournalEvent; host?: string; times: number[] }>();
   let start = Number.POSITIVE_INFINITY;
   let end = 0;
-  const rest = withValuesJoined(text.split(/\r{0,2}\n|\r/)).filter((raw) => {
-    const line = stripVTControlCharacters(raw.slice(0, LONGEST_LINE)).trimEnd();
+  const pasted = withValuesJoined(text.split(/\r{0,2}\n|\r/));
+  const lines = pasted.map((raw) => stripVTControlCharacters(inTextFormat(raw).slice(0, LONGEST_LINE)).trimEnd());
+  const rest = pasted.filter((_, index) => {
+    const line = lines[index] ?? "";
     const parts = KLOG.exec(line);
     if (!parts) return true;
     const [month = 1, day, hour, minute, second] = parts.slice(1, 6).map(Number);
@@ -140,7 +143,7 @@ function read(text: string): Extracted {
     return reports.length === 0;
   });
   const showsStartUp = /Started kubelet|Starting kubelet main sync loop/.test(text);
-  const namespaces = namespacesIn(text);
+  const namespaces = namespacesIn(lines.join("\n"));
   const output: Output = { isTable: false, sightings: [], events: [], unread: [] };
   // A node's pods are of any namespace, so one with none must not take that of the others.
   const unplaced: Output[] = [];
@@ -166,4 +169,8 @@ function read(text: string): Extracted {
   return { outputs: found.size > 0 ? [output, ...unplaced] : [], rest: rest.join("\n") };
 }
 
-export const journal: RawFormat = { reads: "raw", matches: (text) => /\.go:\d+\] /.test(text), read };
+export const journal: RawFormat = {
+  reads: "raw",
+  matches: (text) => /\.go:\d+\] /.test(text) || JSON_ENTRY.test(text),
+  read,
+};

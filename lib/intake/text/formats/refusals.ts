@@ -1,4 +1,4 @@
-// Reads what Helm and kubectl print when the API server refuses a change.
+// Reads what Helm and kubectl print when a change is refused.
 
 import type { EventRow } from "../events/event-row.ts";
 import type { LooseLineFormat, Output, TextContext } from "./format.ts";
@@ -6,7 +6,7 @@ import type { LooseLineFormat, Output, TextContext } from "./format.ts";
 const ERROR =
   /^(?:Error from server(?: \(\w*\))?: |[Ee]rror: |for: "|\* |Internal error occurred: |The \w{1,80} "|server-side apply failed |(?:resource mapping not found|unable to recognize) )/;
 const REFUSED =
-  /failed calling (?:admission )?webhook|admission webhook .{1,300} denied the request|ValidatingAdmissionPolicy .{1,600} denied request|" is invalid: ?|no matches for kind "|is forbidden: (?:exceeded quota|failed quota|violates PodSecurity|unable to validate against any|m(?:ax|in)imum \S+ usage|error looking up service account)/;
+  /another operation \(install\/upgrade\/rollback\) is in progress|failed calling (?:admission )?webhook|admission webhook .{1,300} denied the request|ValidatingAdmissionPolicy .{1,600} denied request|" is invalid: ?|no matches for kind "|is forbidden: (?:exceeded quota|failed quota|violates PodSecurity|unable to validate against any|m(?:ax|in)imum \S+ usage|error looking up service account)/;
 const OBJECT = /\b([a-z]+)(?:\.[a-z0-9.]+)? "([a-z0-9][a-z0-9.-]*)" is forbidden/;
 /** Where the refusal itself does not name the object, the tool may. */
 const NAMED =
