@@ -1,6 +1,7 @@
 // A log's lines as plain sentences with a level, whatever format the logger wrote them in.
 import { jsonIn } from "../../../core/json.ts";
 import { endOfLog } from "../../../core/text/log-lines.ts";
+import { withoutPadding } from "./padding.ts";
 
 export type Level = "fatal" | "error" | "warning" | "info";
 
@@ -29,8 +30,13 @@ const LEVEL_PLACES = [
   /^(crit|fail|warn|warning|info|dbug|fatal):/i,
 ];
 
+/** In PostgreSQL's own log, these end a client's query or session and not the server. */
+const OF_A_CLIENT =
+  /\[\d{1,9}\] (?:\S{1,130} )?(?:ERROR: {2}\S|FATAL: {2}(?:password auth|no pg_hba|role "|database "|sorry, too|remaining conn))/;
+
 function levelOf(line: string): Level | undefined {
   const head = line.slice(0, 120);
+  if (OF_A_CLIENT.test(head)) return "warning";
   const found = LEVEL_PLACES.map((place) => place.exec(head))
     .filter((one) => one !== null)
     .sort((a, b) => a.index - b.index);
@@ -59,19 +65,22 @@ function entriesOf(line: string): LogEntry[] {
   const record = recordIn(line);
   if (!record) return [{ text: unquoted(line), level: levelOf(line) }];
   const level = levelNamed(String(Object.entries(record).find(([key]) => LEVEL_KEY.test(key))?.[1]));
-  const parts = wordsIn(record).map((words) => endOfLog(words));
+  const parts = wordsIn(record).map((words) => withoutPadding(endOfLog(words)));
   const first = [...new Set(parts.flatMap((lines) => lines.slice(0, 1)))].join(": ");
   return [first, ...parts.flatMap((lines) => lines.slice(1))].map((text) => ({ text: unquoted(text), level }));
 }
 
-/** Python prints each frame's line of source below it, which may quote any error. */
-const isSourceLine = (lines: string[], index: number): boolean =>
-  /^File "/.test(lines[index - 1] ?? "") && !/^[\w.]+(?:Error|Exception)\b(?::|$)/.test(lines[index] ?? "");
+const JVM_EXCEPTION = /^(?:[a-z]\w{0,40}\.){2,12}[\w$]{1,100}(?:Exception|Error)\b/;
+
+/** A stack trace under a warning is part of the warning, if the program went on logging. */
+function withWarningsWhole(entries: LogEntry[]): LogEntry[] {
+  const lastLogged = entries.findLastIndex(({ level }) => level);
+  for (const [index, entry] of entries.slice(0, Math.max(0, lastLogged)).entries()) {
+    const goesOn = JVM_EXCEPTION.test(entry.text) || entry.text.startsWith("Caused by: ");
+    if (goesOn && entries[index - 1]?.level === "warning") entry.level ??= "warning";
+  }
+  return entries;
+}
 
 export const entriesIn = (log: string): LogEntry[] =>
-  endOfLog(log)
-    .filter(
-      (line, index, lines) => !line.startsWith('File "') && (!isSourceLine(lines, index) || /environ\[/.test(line)),
-    )
-    .flatMap(entriesOf)
-    .slice(-200);
+  withWarningsWhole(withoutPadding(endOfLog(log)).flatMap(entriesOf).slice(-200));

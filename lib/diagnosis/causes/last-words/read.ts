@@ -3,6 +3,7 @@ import { shorten } from "../../../core/text/clean.ts";
 import type { Diagnosis } from "../../signal.ts";
 import { addressIn, listeningPortIn, stableName } from "./address.ts";
 import { entriesIn, type LogEntry } from "./entries.ts";
+import { THROWN_AT } from "./padding.ts";
 import { type LogWording, UNHANDLED, WORDINGS } from "./wordings.ts";
 
 export interface LogEnding {
@@ -27,21 +28,32 @@ const SHRUGGED_OFF =
   /\b(?:continuing|falling back|ignor(?:ing|ed)|skipping|using (?:the )?defaults?|(?:running|proceeding) without|non-fatal)\b/i;
 /** It says that the program ends, and leaves the reason to the lines above. */
 const WINDING_DOWN =
-  /\b(?:exit(?:ing|ed)?|abort(?:ing|ed)|giving up|gave up|shut(?:ting)? ?down|stopp(?:ing|ed)|clos(?:ing|ed)|destr(?:oy|uct)\w*|terminat\w+|clean(?:ing)? ?up|(?:failed to|could not|cannot|unable to) (?:start|boot|initiali[sz]e|create the Java)|(?:start-?up|run|command|initiali[sz]ation) failed|retries|attempts|see (?:the )?logs?)\b|^npm (?:ERR!|error)|ELIFECYCLE/i;
+  /\b(?:exit(?:ing|ed)?|abort(?:ing|ed)|giving up|gave up|shut(?:ting)? ?down|stopp(?:ing|ed)|clos(?:ing|ed)|destr(?:oy|uct)\w*|terminat\w+|clean(?:ing)? ?up|(?:failed to|could not|cannot|unable to) (?:start|boot|initiali[sz]e|create the Java)|(?:start-?up|run|command|initiali[sz]ation) failed|see (?:the )?logs?|was sent SIGTERM|App failed to load|Fatal assertion|during initialization of VM)\b|^npm (?:ERR!|error)|ELIFECYCLE|Can't connect to \('/i;
+const OUT_OF_TRIES =
+  /giving up|gave up|\bretries\b|\b(?:\d{1,6}|max\w{0,4}|all|of|many|more|several|multiple) (?:connection |retry )?attempts\b|\battempts (?:exceeded|exhausted|reached)/i;
+/** What follows "failed to start", where that is a sentence. */
+const OWN_REASON =
+  /(?:(?:to|not) (?:start|boot|initiali[sz]e)[\w ]{0,40}|failed)(?:: |"? err(?:or)?="?)(\S+ \S+ \S.*)/i;
+/** Spring Boot's analysis follows, and nothing above it adds to that. */
+const ANALYSIS = "APPLICATION FAILED TO START";
 /** It says that a peer never answered, and an earlier attempt may say why. Hibernate says so by asking for a dialect. */
 const NEVER_CONNECTED =
-  /\bnot connected|(?:failed to|could not|cannot|unable to) (?:connect|reach)|connection (?:attempt )?failed|DialectResolutionInfo cannot be null|Unable to determine Dialect/i;
+  /\bnot connected|(?:failed to|could not|cannot|unable to) (?:connect|reach|(?:open|establish) (?:\w{1,20} ){0,2}connection)|connection (?:attempt )?failed|max retries per request|DialectResolutionInfo cannot be null|Unable to determine Dialect/i;
+/** What follows "failed to connect", unless that is only a time-out. */
+const OWN_ANSWER = /connect(?:ion)?\b[^:]{0,100}: (?!.{0,200}(?:time|deadline|connect|Dialect|:$))(\S.*)/i;
 /** A controller gives up on a list that never came, and the attempts above say why. */
 const NEVER_SYNCED = /(?:failed|timed out) (?:to wait|waiting) for (?:\S{1,100} )?caches? to (?:be )?sync/i;
 const OF_THE_API = /rbac-denied|crd-missing|dependency-unreachable|tls-failed/;
 const NETWORK = /name-unresolved|dependency-|login-refused|tls-failed/;
-const EXCEPTION = /^(?:Uncaught |[\w.$:]{0,200}(?:Error|Exception|\.\w{0,20}error)\b)|^\S{1,200}:\d+:in /;
+const EXCEPTION =
+  /^(?:Uncaught |[\w.$:]{0,200}(?:Error|Exception|\.\w{0,20}error)\b)|^(?:[A-Z]\w{0,60}::){1,6}[A-Z]\w{0,60}: |^\S{1,200}:\d+:in /;
 /** A tool's own verdict, after which it prints only advice. */
 const VERDICT = /^(?:[\w.-]{1,40}: )?error: |^curl: \(\d|^\(\d{1,3}\)[A-Z]|^\*\* \(|^details = "/;
 /** A panic that the program chose, having logged why. */
 const GIVES_UP = /^panic: (?:unable to|failed to|could not|cannot) /i;
 /** One link of a chain of exceptions. */
 const CHAINED = /^(?:Caused by|Suppressed|\[cause\]):|^---> |^During handling of the above|^The above exception was/;
+const TLS_FAILURE = /^Caused by: javax\.net\.ssl\./;
 const TRACEBACK = /^Traceback \(most recent/;
 
 const PATH = /(?:^|[\s"'`(])(\.{0,2}\/[\w./@+-]{1,200})/g;
@@ -77,9 +89,9 @@ function diagnosisOf({ cause, says, about }: LogWording, line: string, above: Lo
   return { cause, subject, details };
 }
 
-/** Two messages are split over two lines: a Rust panic, and a lookup in Python's environment. */
+/** Some messages are split over two lines: a Rust panic, a lookup in Python's environment, and a cause. */
 function joined(entries: LogEntry[]): LogEntry[] {
-  const goesOn = (entry?: LogEntry): boolean => /panicked at \S+:$|environ\[/.test(entry?.text ?? "");
+  const goesOn = (entry?: LogEntry): boolean => /panicked at \S+:$|environ\[|^Caused by:$/.test(entry?.text ?? "");
   return entries.flatMap((entry, index) => {
     const above = entries[index - 1];
     if (goesOn(entry) && index < entries.length - 1) return [];
@@ -101,8 +113,19 @@ function weightOf({ text, level }: LogEntry, wording?: LogWording): number {
     : WEIGHT.error;
 }
 
+function leavesReasonAbove(line: string): boolean {
+  const said = OWN_REASON.exec(line)?.[1] ?? line;
+  return WINDING_DOWN.test(said) || OUT_OF_TRIES.test(said);
+}
+
+function neverConnected(line: string): boolean {
+  if (!NEVER_CONNECTED.test(line)) return false;
+  const answer = OWN_ANSWER.exec(line)?.[1];
+  return !answer || leavesReasonAbove(answer);
+}
+
 /** Reads upwards from the end, for as long as the lines belong to the failure that ended the program. */
-function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
+function tellingLine(text: string, exitCode = 0, mayBeAlive = false): Diagnosis | undefined {
   const entries = joined(entriesIn(text));
   // What fails during a shutdown did not cause it.
   if (entries.slice(-15).some((entry) => TOLD_TO_STOP.test(entry.text))) return undefined;
@@ -116,7 +139,13 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
   for (const [index, entry] of [...entries.entries()].reverse()) {
     const { text: line, level } = entry;
     if (TOLD_TO_STOP.test(line)) return undefined;
-    const wording = SHRUGGED_OFF.test(line) ? undefined : WORDINGS.find(({ says }) => says.test(line));
+    if (line === ANALYSIS) break;
+    if (endsNode && THROWN_AT.test(line)) {
+      vague ??= unhandled(entries[index + 1]?.text ?? line);
+      if (!behind) break;
+    }
+    const fits = ({ says, exits }: LogWording): boolean => (exits?.includes(exitCode) ?? true) && says.test(line);
+    const wording = SHRUGGED_OFF.test(line) ? undefined : WORDINGS.find(fits);
     const weight = weightOf(entry, wording);
     const found = wording && (() => diagnosisOf(wording, line, entries.slice(0, index)));
     if (!wording && GOT_PAST.test(line) && !ADVICE.test(line)) {
@@ -131,6 +160,8 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
     }
     if (found && weight >= needed) {
       if (!wording.vague) return found();
+      // A peer with which TLS failed did answer.
+      if (NETWORK.test(wording.cause) && entries.slice(index).some(({ text }) => TLS_FAILURE.test(text))) break;
       if (!vague || vague.cause === "container.unhandled-error") vague = found();
     }
     if (GIVES_UP.test(line) && entries[index - 1]?.level === "error") continue;
@@ -140,16 +171,16 @@ function tellingLine(text: string, mayBeAlive = false): Diagnosis | undefined {
       const raised = entries[index + 1]?.text;
       if (raised && needed <= WEIGHT.exception && !/HaltServer/.test(raised)) vague ??= unhandled(raised);
       if (!inChain && vague) break;
-    } else if (weight >= needed && NEVER_CONNECTED.test(line) && !inChain && !CHAINED.test(line)) behind = NETWORK;
+    } else if (weight >= needed && neverConnected(line) && !inChain && !CHAINED.test(line)) behind = NETWORK;
     else if (CHAINED.test(line)) inChain = true;
     else if (wording?.vague && !inChain && !UNHANDLED.test(line)) needed = Math.max(needed, weight);
-    else if (WINDING_DOWN.test(line) && !wording) {
+    else if (!wording && leavesReasonAbove(line)) {
       // The attempts before "giving up" are often logged as warnings.
-      if (/giving up|gave up|retries|attempts/i.test(line) && weight >= needed) needed = WEIGHT.remark;
+      if (OUT_OF_TRIES.test(line) && weight >= needed) needed = WEIGHT.remark;
     } else if (weight >= WEIGHT.exception || level === "error") {
       if (endsNode && EXCEPTION.test(line)) vague ??= unhandled(line);
       if (entries.slice(Math.max(0, index - 2), index).some((above) => TRACEBACK.test(above.text))) continue;
-      if (weight >= needed && entries.slice(index).some((below) => NEVER_CONNECTED.test(below.text))) behind = NETWORK;
+      if (weight >= needed && entries.slice(index).some((below) => neverConnected(below.text))) behind = NETWORK;
       else if (weight >= needed && !(inChain && level !== undefined && !EXCEPTION.test(line))) break;
       inChain = false;
     } else if (level) needed = WEIGHT.fatal;
@@ -166,12 +197,15 @@ const unhandled = (line: string): Diagnosis => ({
 /** The cause that a dead container's last words name, if they name one. `details.lastWords` is the line. */
 export function readLastWords({ message, log, exitCode, mayBeAlive }: LogEnding): Diagnosis | undefined {
   if (exitCode !== undefined && STOPPED.includes(exitCode)) return undefined;
-  const read = [message && tellingLine(message), log && tellingLine(log, mayBeAlive)].flatMap((one) => one || []);
+  const read = [message && tellingLine(message, exitCode), log && tellingLine(log, exitCode, mayBeAlive)].flatMap(
+    (one) => one || [],
+  );
   const said = read.find(({ cause }) => cause !== "container.unhandled-error") ?? read[0];
   const signal = SIGNALS[exitCode ?? 0];
   // Runtimes abort on purpose once they have said why. The other signals come unannounced.
   if (!signal || (said && (signal === "SIGABRT" || /native-crash|unhandled-error/.test(said.cause)))) return said;
-  // .NET's abort after an unhandled exception reads 139 where it is process 1.
-  if (said && /Unhandled exception/i.test(`${message} ${log}`)) return said;
+  // The abort of .NET or Node.js reads 139 where it is process 1.
+  if (said && /Unhandled exception|Process terminated\.|JavaScript heap out of memory/i.test(`${message} ${log}`))
+    return said;
   return { cause: "container.native-crash", subject: signal, details: {} };
 }
