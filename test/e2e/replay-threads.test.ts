@@ -15,6 +15,7 @@ test("replay prints the same on one thread as on three", () => {
 
 test.each([
   ["as it loads", "throw new Error('broken')", "broken"],
+  ["without a word", "process.exit(0)", "it ended early"],
   [
     "for lack of memory",
     "for (const all = []; ; ) all.push(Array(1e6).fill(0.5))",

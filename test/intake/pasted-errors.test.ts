@@ -130,3 +130,12 @@ test("a node's own fault is read in JSON format, unless it is over", async () =>
   expect((await read(jsonLog(PREFIX, stalled))).observations).toMatchObject([{ object: { kind: "Node", name: "n1" } }]);
   expect((await read(jsonLog(PREFIX, stalled, later))).observations).toEqual([]);
 });
+
+test("a kubelet's JSON log is read however long it is", async () => {
+  const routine = Array.from({ length: 5000 }, () => ({ caller: "kubelet/kubelet.go:2", msg: "SyncLoop ADD", v: 2 }));
+  const stalled = { caller: "kubelet/pod_workers.go:1301", msg: "Error syncing pod, skipping", pod };
+  const err = 'failed to "StartContainer" for "app" with CreateContainerConfigError: "secret \\"db\\" not found"';
+  const log = jsonLog("", ...routine, { ...stalled, err });
+  expect(log.length).toBeGreaterThan(256 * 1024);
+  expect((await read(log)).observations).toMatchObject([{ object: pod, message: 'Error: secret "db" not found' }]);
+});

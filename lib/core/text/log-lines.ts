@@ -19,6 +19,9 @@ const FRAME = new RegExp(
     String.raw`^\S+\.(?:go|s):\d+(?: \+0x|$)`,
     String.raw`^goroutine \d+ |^created by \S+|^\[signal SIG`,
     String.raw`^[\w./-]+\.(?:\(\*?\w+\)\.)?[\w.]*\w\((?:[{0.][\w{}?,. ]*)?\)$`,
+    // A Go logger's frames have no arguments, and Rake's no "from".
+    String.raw`^(?:main|runtime|(?!.*\.[a-z\d]{1,4}$)[\w.-]{1,100}/[\w./-]{1,200})\.[\w.()*[\]]{1,100}$`,
+    String.raw`^\S{1,300}:\d{1,6}:in [\x60'][^']{1,200}'$|^Tasks: TOP => |^\(See full trace by`,
     String.raw`^[\^~*=\-{}[\], ]*$`,
   ].join("|"),
 );

@@ -4,6 +4,7 @@ import type { Decoder } from "../decoder.ts";
 import { jsonPieces, NOT_JSON, parseJson } from "../json-pieces.ts";
 import { LIMITS, MIB } from "../limits.ts";
 import type { Reading } from "../reading.ts";
+import { JSON_ENTRY } from "../text/formats/json-log.ts";
 import { textChunks } from "./chunks.ts";
 import { isFraming, type Prose, readDocument } from "./document.ts";
 import { type LargeLists, largeLists, opensList } from "./large-lists.ts";
@@ -70,7 +71,9 @@ function isJsonLines(text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH);
   if (/^\s*(\{\s*\n|\[\s*\n|\[\{.*,\s*\n)/.test(head.replace(/\s{2,}/g, "\n"))) return false;
   const lines = text.split("\n", 1000).filter((line) => line.trim() !== "");
-  return lines.filter((line) => line.startsWith('{"')).length >= lines.length * JSON_LINES_SHARE;
+  // A kubelet's log is read as text, whatever its format.
+  const records = lines.filter((line) => line.startsWith('{"') && !JSON_ENTRY.test(line));
+  return records.length >= lines.length * JSON_LINES_SHARE;
 }
 
 function readLine(text: string, line: number, decoder: Decoder): void {

@@ -23,3 +23,11 @@ describe.each(readdirSync(FOLDER))("%s", (file) => {
     });
   }
 });
+
+test.each(["example.com/shop/store.(*Pool).Open", "/app/lib/tasks/db.rake:12:in `block in <main>'"])(
+  "hundreds of frames like %s do not hide the error above them",
+  (frame) => {
+    const log = `dial tcp 10.0.0.7:5432: connect: connection refused\n${`${frame}\n`.repeat(300)}`;
+    expect(read(log, 1)).toBe("dependency-unreachable port 5432");
+  },
+);

@@ -68,12 +68,24 @@ test("a packed Event comes back the same, or is refused", () => {
     firstSeen: fc.double({ min: 0, max: 2 ** 48, noNaN: true }),
     lastSeen: fc.maxSafeNat(),
   });
-  const sample = fc.sample(anyEvent, { seed: 1, numRuns: 500 });
+  // An id that starts with its object's name, and a further Event about one object, are each packed shorter.
+  const sample = fc.sample(anyEvent, { seed: 1, numRuns: 500 }).flatMap((one) => {
+    const { namespace, name, uid = "" } = one.object;
+    const others = [{ uid: `${uid}x` }, { kind: "Job" }, { namespace: "other" }].map((part) => ({
+      ...one.object,
+      ...part,
+    }));
+    return [
+      one,
+      { ...one, id: `${namespace}/${name}${one.id}` },
+      ...others.flatMap((object) => [{ ...one, object }, one]),
+    ];
+  });
   const { packed, add } = eventPacker();
   const held = sample
     .map((original) => ({ original, index: add(original) }))
     .filter(({ index }) => index !== undefined);
-  expect(held.length).toBeGreaterThan(125);
+  expect(held.length).toBeGreaterThan(1000);
   // A copy is what another thread gets.
   const { get } = eventReader(structuredClone(packed));
   for (const { original, index } of held) expect(get(index)).toEqual(original);

@@ -4,9 +4,6 @@
 export const THROWN_AT = /^(?:node:[\w/]{1,200}|(?:file:\/\/)?\/\S{1,300}\.[cm]?[jt]s):\d{1,7}$/;
 
 const PADDING = [
-  // A Go logger's frames have no arguments, and Rake's no "from".
-  /^(?:main|runtime|(?!.*\.[a-z\d]{1,4}$)[\w.-]{1,100}\/[\w./-]{1,200})\.[\w.()*[\]]{1,100}$/,
-  /^\S{1,300}:\d{1,6}:in [`'][^']{1,200}'$|^Tasks: TOP => |^\(See full trace by/,
   // Node.js lists an error's fields below it.
   /^(?:errno|code|syscall|address|port|host(?:name)?|path|fatal|[a-z]\w{0,40}(?=.{1,300},$)): (?:-?\d{1,20}|'.{0,300}'|undefined|null|true|false),?$/,
   // So do .NET's database drivers.

@@ -10,4 +10,5 @@ parentPort?.once("message", async (order: ThreadOrder) => {
     for (const step of steps) step.effects = JSON.stringify(step.effects);
     parentPort?.postMessage({ index, steps } satisfies ThreadAnswer);
   }
+  parentPort?.postMessage("done");
 });

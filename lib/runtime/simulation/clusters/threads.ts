@@ -34,15 +34,20 @@ function startThread(): ReplayThread {
   const worker = new Worker(new URL("replay-thread.js", import.meta.url));
   worker.unref();
   // It may fail while the input is still being read.
-  const failure = once(worker, "exit").then(
-    ([code]) => (code === 0 ? undefined : new Error(`it ended with code ${code}`)),
+  const end = once(worker, "exit").then(
+    () => new Error("it ended early"),
     (error: unknown) => error,
   );
   return async (order, take) => {
     worker.ref();
-    worker.on("message", take).postMessage(order);
-    const cause = await failure;
-    if (cause) throw new Error(`A thread of the replay failed: ${messageOf(cause)}. Try --threads 1.`, { cause });
+    let isDone = false;
+    worker.on("message", (answer: ThreadAnswer | "done") => {
+      if (answer === "done") isDone = true;
+      else take(answer);
+    });
+    worker.postMessage(order);
+    const cause = await end;
+    if (!isDone) throw new Error(`A thread of the replay failed: ${messageOf(cause)}. Try --threads 1.`, { cause });
   };
 }
 
