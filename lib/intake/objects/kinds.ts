@@ -95,7 +95,7 @@ export const groupOf = (apiVersion: string | undefined): string | undefined =>
 
 /** Groups under `k8s.io` that are installed as custom resources. The rest are the API server's own. */
 const ADDED_TO_KUBERNETES =
-  /^(gateway\.networking|snapshot\.storage|autoscaling|certmanager|app|policy\.networking)\.k8s\.io$/;
+  /^(gateway\.networking|(group)?snapshot\.storage|autoscaling|sparkoperator|certmanager|app|policy\.networking)\.k8s\.io$/;
 
 /** The API group of a custom resource. Kubernetes' own have no dot or end in `k8s.io`. */
 export function customGroupOf(apiVersion: string | undefined): string | undefined {

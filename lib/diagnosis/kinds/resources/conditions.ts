@@ -7,9 +7,9 @@ const SUMMARY = /^(ready|available|healthy|succeeded|successful|success|complete
 const APPLIED =
   /^(synced|reconciled|accepted|admitted|resolved refs|valid|validated|applied|reconcile (success|succeeded|complete)|\w+ resource synced)$/;
 const GOOD_WHEN_TRUE =
-  /\b(ready|available|healthy|succeeded|successful|success|synced|reconciled|accepted|admitted|valid|validated|installed|deployed|established|provisioned|configured|connected|resolved|applied|created|initialized|running)$/;
+  /\b(ready|available|healthy|succeeded|successful|success|synced|reconciled|accepted|admitted|valid|validated|installed|deployed|established|provisioned|configured|connected|resolved|applied|created|initialized|running)$|^ready\b/;
 const BAD_WHEN_TRUE =
-  /\b(degraded|failed|failing|failure|errors?|errored|error occurred|stalled|unhealthy|terminal|irreconcilable|conflicted|rejected|denied|misconfigured|abnormal|timed out|deadline exceeded)$|^(invalid|failed|error)\b|^(fallback|unavailable|unreachable)$/;
+  /\b(degraded|failed|failing|failure|errors?|errored|error occurred|stalled|unhealthy|terminal|irreconcilable|conflicted|rejected|denied|misconfigured|unsupported|abnormal|timed out|deadline exceeded)$|^(invalid|failed|error)\b|^(fallback|unavailable|unreachable)$/;
 /** The record of one attempt, or a part that the object works without. */
 const ASIDE = /^(last|previous|recent)\b|\b(warning|deprecat\w+|upgradeable|optional)\b/;
 
@@ -25,11 +25,16 @@ function isAlarm(condition: StatusCondition): boolean {
   return status === "True" && BAD_WHEN_TRUE.test(nameOf(condition)) && !isNegated(condition) && !underWay;
 }
 
+/** Unlike `Failed`, `Failing` is not left over from an attempt that a success has followed. */
+const isStillFailing = ({ status, reason }: StatusCondition): boolean =>
+  status === "False" && /\bfailing$/.test(spaced(reason)) && namesFailure(reason);
+
 /** `Ready` is False on the way up too, so it takes words of failure. */
 function isFailing(condition: StatusCondition): boolean {
   const { status, reason, message, severity } = condition;
   const name = nameOf(condition);
   if (severity === "Info") return false;
+  if (isStillFailing(condition)) return true;
   if (name === "progressing") return status === "False" && namesFailure(reason);
   if (/^completed?$/.test(name) && /^(failed|error)\b/i.test(message ?? "")) return true;
   // A finished run is `Complete` however it ended, and a controller that cannot tell says `Unknown`.
@@ -37,11 +42,13 @@ function isFailing(condition: StatusCondition): boolean {
   // Any step that was not taken, such as `Advertised`, where the reason is an error.
   const isStep =
     /(ed|up to date)$/.test(name) && !BAD_WHEN_TRUE.test(name) && !namesRest(name) && !isNegated(condition);
-  if (isStep && status === "False" && namesFailure(reason)) return true;
+  if (isStep && status !== "True" && namesFailure(reason)) return true;
   const unmet = isNegated(condition) ? status === "True" : status === "False";
   if (!unmet || !(GOOD_WHEN_TRUE.test(name) || SUMMARY.test(name) || APPLIED.test(name))) return false;
   if (severity === "Error" || namesFailure(reason)) return true;
   if (namesWork(reason) || namesRest(reason)) return false;
+  // Nothing is invalid on the way up.
+  if (name === "valid" && message && !namesWork(message)) return true;
   const whole = SUMMARY.test(name) || APPLIED.test(name);
   if (whole && namesLack(reason) && !/replicas/i.test(reason ?? "")) return true;
   return tellsFailure(message) && !namesWork(message?.slice(0, 20));
@@ -77,7 +84,8 @@ export function judgeConditions(all: StatusCondition[], path = "status"): Resour
     const name = nameOf(condition);
     // Too few replicas is what a rollout looks like.
     if (working && name === "degraded") return namesFailure(condition.reason) || tellsFailure(condition.message);
-    if (!good || unready || /^(degraded|stalled)$/.test(name) || APPLIED.test(name)) return true;
+    if (!good || unready || /^(degraded|stalled)$/.test(name) || APPLIED.test(name) || isStillFailing(condition))
+      return true;
     // Some operators never take back a failure, and only add the success that followed it.
     return isAlarm(condition) && timeOf(condition) >= timeOf(good);
   }

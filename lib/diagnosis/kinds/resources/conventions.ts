@@ -53,7 +53,9 @@ export function judgeByConvention(raw: unknown): ResourceVerdict | undefined {
   const ready = isReady(lists[0]?.conditions ?? []);
   const fromPhases = judgePhases(status).map(
     (one): ResourceVerdict =>
-      ready && one.health === "failed" && !/degraded|unhealthy/i.test(one.says) ? { ...one, health: "unclear" } : one,
+      ready && one.health === "failed" && !/degraded|unhealthy|\.health is/i.test(one.says)
+        ? { ...one, health: "unclear" }
+        : one,
   );
   const verdicts = [...fromConditions, ...fromPhases];
   const first = (health: ResourceVerdict["health"]): ResourceVerdict | undefined =>

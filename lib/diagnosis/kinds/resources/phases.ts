@@ -1,6 +1,6 @@
 import { isFields } from "../../../intake/fields.ts";
 import { part, type ResourceVerdict, word } from "./verdict.ts";
-import { namesFailure, namesLack, namesRest, namesWork, spaced } from "./words.ts";
+import { namesFailure, namesLack, namesRest, namesWork, spaced, tellsFailure } from "./words.ts";
 
 /** `phase`, `state`, `status` and `health`, alone or after a word for the whole object. */
 const STATE_FIELD =
@@ -8,6 +8,7 @@ const STATE_FIELD =
 const GOOD =
   /^(ready|running|healthy|available|active|succeeded|success|successful|completed?|deployed|installed|established|bound|online|green|ok|synced|reconciled|provisioned|stable|valid|cluster in healthy state)$/;
 const BAD = /^(red|critical|down|lost|dead)$/;
+const BLUNT = /\b(failed|err|error|crash loop)\b/;
 /** A job that was told to tolerate it, or a failover that is doing its work. */
 const TOLERATED = /\b(fail ?over|failing over|partially|retry(ing)?)\b/;
 
@@ -37,14 +38,17 @@ function healthOf(value: string): ResourceVerdict["health"] | undefined {
 }
 
 /** A field for one part or stage, such as `jobManagerDeploymentStatus`, counts only where it is blunt. */
-function healthOfField(key: string, value: unknown): ResourceVerdict["health"] | undefined {
+function healthOfField(key: string, value: unknown, message: unknown): ResourceVerdict["health"] | undefined {
   const name = spaced(key);
   if (name === "healthy" && typeof value === "boolean") return value ? "healthy" : "failed";
+  const isUnmet = value === false && /^(ready|applied|synced|valid)$/.test(name);
+  if (isUnmet && typeof message === "string" && tellsFailure(message) && !namesWork(message)) return "failed";
   if (name === "ready" && typeof value === "boolean") return value ? "healthy" : "unclear";
   if (typeof value !== "string" || value.length > 100) return undefined;
   if (STATE_FIELD.test(name)) return healthOf(value);
   const isOfPart = / (phase|state|status)$/.test(name) && !/\b(last|previous|desired|target|backup)\b/.test(name);
-  return isOfPart && /^(failed|error)$/i.test(value) ? "failed" : undefined;
+  const isBlunt = !value.includes(" ") && BLUNT.test(spaced(value)) && healthOf(value) === "failed";
+  return isOfPart && isBlunt ? "failed" : undefined;
 }
 
 /** Where a status holds another: `health`, Gardener's `lastOperation`, Rook's `ceph`, or one for each controller. */
@@ -58,7 +62,7 @@ export function judgePhases(status: Record<string, unknown>, path = "status"): R
         path === "status" ? STATE_FIELD.test(spaced(key)) || NESTED.test(key) : path === "status.statuses";
       return holdsOne ? judgePhases(value, `${path}.${key}`) : [];
     }
-    const health = healthOfField(key, value);
+    const health = healthOfField(key, value, status.message);
     if (!health) return [];
     const words = explanation.parse(status);
     const reason = words.failureReason ?? words.reason;

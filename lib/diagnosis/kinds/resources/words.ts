@@ -11,7 +11,7 @@ const FAILURE =
   /\b(fail(ed|ing|ures?|s)?|err(ors?|ored)?|exception|fatal|degraded|unhealthy|invalid|denied|rejected|refused|forbidden|unauthori[sz]ed|unreachable|unsupported|broken|faulted|crash\w*|stalled|stuck|misconfigured|conflict(ed)?|exceeded|timed out|timeout|unable|cannot|could not|back ?off|unrecoverable|incompatible|inaccessible|corrupt(ed)?|abnormal|mismatch(ed)?)\b/;
 const DENIES_FAILURE = /\b(no|not|non|without|zero|0) (\w+ )?(fail|err|degraded|conflict|stalled)\w*/g;
 const LACK =
-  /\b(not found|missing|does not exist|unavailable|not (allowed|permitted|supported|valid)|bad|expired|no matching|insufficient)\b/;
+  /\b(not found|missing|does not exist|unavailable|not (allowed|permitted|supported|usable|valid)|bad|expired|no matching|insufficient)\b/;
 const UNDER_WAY =
   /\b(progressing|in progress|pending|wait(ing)?|awaiting|creating|initiali[sz]ing|provisioning|reconciling|updating|upgrading|deploying|installing|starting|restarting|scaling|rolling|deleting|terminating|issuing|not yet)\b/;
 const AT_REST = /\b(paused?|suspended|hibernat\w+|stopped|disabled|scaled to zero|cancell?ed)\b/;
