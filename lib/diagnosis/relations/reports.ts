@@ -7,7 +7,7 @@ import { probeDetails, SPEAKS_OTHERWISE } from "../causes/probe/shared.ts";
 export type ProbeOutcome = "unanswered" | "dropped" | "garbled" | "bad-request" | "other";
 
 export type EventReport = { id: string; count: number; lastSeen: number; container?: string } & (
-  | { type: "probe"; probe: ProbeType; outcome: ProbeOutcome; port?: number }
+  | { type: "probe"; probe: ProbeType; outcome: ProbeOutcome; port?: number; answersIn?: "http" | "https" }
   | { type: "killed" }
   | { type: "unscheduled"; message: string }
   | { type: "unbound" }
@@ -19,6 +19,11 @@ const OUTCOMES: [ProbeOutcome, RegExp][] = [
   ["unanswered", /connection refused|failed to connect service|dial tcp \S+ i\/o timeout/],
   ["dropped", /: (?:unexpected )?EOF|connection reset by peer|transport connection broken|server preface/],
   ["bad-request", /statuscode: (?:400|415)/],
+];
+/** Go's client names plain HTTP, and prints the first bytes of a TLS alert. */
+const ANSWERS: ["http" | "https", RegExp][] = [
+  ["http", /HTTP response to HTTPS/],
+  ["https", /malformed HTTP response \\*"\\+x15\\+x03/],
 ];
 const REASONS = new Set([
   "Unhealthy",
@@ -53,5 +58,6 @@ export function reportIn(event: EventObservation): EventReport | undefined {
   const { probe, port } = probeDetails({ message });
   if (reason !== "Unhealthy" || !probe) return undefined;
   const outcome = OUTCOMES.find(([, pattern]) => pattern.test(message))?.[0] ?? "other";
-  return { ...base, type: "probe", probe: probe as ProbeType, outcome, port: Number(port) || undefined };
+  const answersIn = ANSWERS.find(([, pattern]) => pattern.test(message))?.[0];
+  return { ...base, type: "probe", probe: probe as ProbeType, outcome, port: Number(port) || undefined, answersIn };
 }

@@ -98,6 +98,30 @@ describe("probes", () => {
   });
 
   test.each([
+    ["HTTPS", "http: server gave HTTP response to HTTPS client", "HTTP"],
+    ["HTTP", String.raw`malformed HTTP response "\x15\x03\x01\x00\x02\x02"`, "HTTPS"],
+  ])("a probe in %s is given the scheme that the port answers in", async (scheme, error, meant) => {
+    const probes = {
+      readinessProbe: { httpGet: { port: 7070, scheme } },
+      livenessProbe: { tcpSocket: { port: 7070 } },
+    };
+    const message = `Readiness probe failed: Get "${scheme.toLowerCase()}://10.1.0.7:7070/": ${error}`;
+    const [{ fix }] = await found(unready(probes, message));
+    expect(fix).toContain(`"readinessProbe":{"httpGet":{"port":7070,"scheme":"${meant}"}}`);
+  });
+
+  test.each([
+    [
+      "a web server that hangs up",
+      unready(
+        {
+          ports: ports({ containerPort: 7070, name: "http" }),
+          readinessProbe: http(7070),
+          livenessProbe: { tcpSocket: { port: 7070 } },
+        },
+        'Readiness probe failed: Get "http://10.1.0.7:7070/": EOF',
+      ),
+    ],
     [
       "both probes on an undeclared port while it starts",
       unready({ readinessProbe: http(8081), livenessProbe: http(8081) }, refused("Readiness", 8081), 25),
@@ -140,6 +164,12 @@ describe("scheduling", () => {
     [{ nodeSelector }, cordoned, "schedule.no-nodes", "kubectl uncordon n2"],
     [{ affinity }, cordoned, "schedule.no-nodes", "kubectl uncordon n2"],
     [{ nodeSelector }, tainted, "schedule.untolerated-taint", "kubectl -n shop edit deployment/cart"],
+    [
+      { nodeSelector },
+      { taints: [{ key: "example.com/agent-not-ready", effect: "NoSchedule" }] },
+      "schedule.untolerated-taint",
+      undefined,
+    ],
     [{ nodeSelector: { pool: "arm" } }, tainted, "schedule.node-affinity", undefined],
     [
       { nodeSelector, tolerations: [{ key: "reserved", operator: "Exists" }] },
@@ -210,6 +240,8 @@ describe("claims", () => {
     [claim({ selector: { matchLabels: { disk: "ssd" } } }), volume(), "does not meet the claim's selector on disk"],
     [claim(), volume({ claimRef: { namespace: "shop", name: "other" } }, "Bound"), "belongs to claim shop/other"],
     [claim(), volume({ claimRef: { namespace: "shop", name: "data" } }, "Released"), "is Released"],
+    [claim({ volumeName: "disk" }), volume(local), "has class local, and the claim has no class"],
+    [claim({ volumeName: "dsik" }), volume(), "names volume dsik, which is not among"],
   ])("case %#", async (asked, offered, why) => {
     const refusal = event(
       asked,
@@ -219,6 +251,21 @@ describe("claims", () => {
     expect(await found([asked, offered, refusal])).toMatchObject([
       { cause: "volume.claim-mismatch", why: expect.stringContaining(why) },
     ]);
+  });
+
+  test.each([
+    ["1Gi", `kubectl patch persistentvolume disk -p '{"spec":{"claimRef":null}}'`],
+    ["2Gi", undefined],
+  ])("a released volume is freed only if it would fit %s", async (storage, fix) => {
+    const released = volume({ claimRef: { namespace: "shop", name: "old" } }, "Released");
+    expect(await found([claim({ resources: { requests: { storage } } }), released])).toMatchObject([{ fix }]);
+  });
+
+  test("a class that is gone, while the volumes that it made are in use", async () => {
+    const made = volume({ storageClassName: "fast", claimRef: { namespace: "shop", name: "old" } }, "Bound");
+    made.metadata.name = "pvc-0a1b2c3d-1111-2222-3333-444455556666";
+    const items = [claim({ storageClassName: "fast" }), made, storageClass("disk.example.com")];
+    expect(await causes(items)).toEqual(["volume.class-missing"]);
   });
 
   test("a class that is not among those listed", async () => {
@@ -244,12 +291,17 @@ describe("quotas", () => {
   const web = [pod("web", { env: variables({ CART_ADDR: "cart:7070" }) }), service("web", { port: 80 })];
   const cart = [pod("cart", { ports: ports(7070) }), deployment("cart", 1)];
   const waiting = pending("db", {}, '0/1 nodes are available: persistentvolumeclaim "data" not found.');
+  const inUse = (storageClassName) =>
+    object("v1", "PersistentVolumeClaim", "logs", { spec: { storageClassName }, status: { phase: "Bound" } });
+  const onFast = "fast.storageclass.storage.k8s.io/persistentvolumeclaims";
 
   test.each([
     [[...web, ...cart, quota("services", "1", "1")], ["admission.quota"]],
     [[...web, ...cart, quota("services", "1", "2")], ["service.address-unknown"]],
     [[...web, pod("worker", { ports: ports(9000) }), quota("services", "1", "1")], []],
     [[waiting, quota("persistentvolumeclaims", "0", "0")], ["admission.quota"]],
+    [[waiting, inUse("fast"), quota(onFast, "1", "1")], ["admission.quota"]],
+    [[waiting, inUse("slow"), quota(onFast, "0", "0")], ["schedule.claim-unbound"]],
     [[waiting, volume(), quota("requests.storage", "0", "500Mi")], ["admission.quota"]],
     [[waiting, volume(), quota("requests.storage", "0", "5Gi")], ["schedule.claim-unbound"]],
   ])("case %#", async (items, expected) => expect(await causes(items)).toEqual(expected));

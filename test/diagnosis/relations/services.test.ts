@@ -46,6 +46,42 @@ describe("a selector that misses its pods", () => {
     expect(await causes([cart, pod("ads", { ports: ports(9555) }), taken])).toEqual(["service.selector-mismatch"]);
   });
 
+  const member = (index, labels) =>
+    pod(
+      "db",
+      { ports: ports(5432) },
+      { name: `db-${index}`, labels, ownerReferences: [{ kind: "StatefulSet", name: "db", controller: true }] },
+    );
+  const db = (selector) => service("db", { port: 5432 }, { selector });
+
+  test("the fix keeps the role that the selector asks for", async () => {
+    const pods = [member(0, { app: "db", role: "primary" }), member(1, { app: "db", role: "replica" })];
+    const [{ fix }] = await found([...pods, db({ app: "d-b", role: "primary" })]);
+    expect(fix).toContain('{"app":"db","role":"primary"}');
+  });
+
+  test("a role that no pod holds is not the selector's fault, unless the template sets it", async () => {
+    const items = [member(0, { app: "db", role: "replica" }), db({ app: "db", role: "primary" })];
+    expect(await causes(items)).toEqual(["service.no-endpoints"]);
+    const template = { metadata: { labels: { app: "db", role: "replica" } } };
+    const fixed = object("apps/v1", "StatefulSet", "db", {
+      spec: { replicas: 1, template },
+      status: { readyReplicas: 1 },
+    });
+    expect(await causes([...items, fixed])).toEqual(["service.selector-mismatch"]);
+  });
+
+  test("is found beside a StatefulSet's headless Service", async () => {
+    const peers = service("db-peers", { port: 5432 }, { selector: { app: "db" }, clusterIP: "None" });
+    const items = [member(0, { app: "db", release: "shop" }), peers, db({ app: "db", release: "trial" })];
+    expect(await causes(items)).toEqual(["service.selector-mismatch"]);
+  });
+
+  test("a sibling's pods are not its own", async () => {
+    const zones = ["zone-a", "zone-b"].map((name) => service(name, { port: 7070 }));
+    expect(await causes([pod("zone-a", { ports: ports(7070) }), ...zones])).toEqual([]);
+  });
+
   test("needs proof that no other pod fits", async () => {
     const loose = [cart, service("cart", { port: 7070 }, { selector: { app: "cart-v2" } })];
     const lines = (all) => all.map((one) => JSON.stringify(one)).join("\n");
@@ -66,6 +102,20 @@ describe("a port that the pods do not serve", () => {
     expect(fix).toContain('"path":"/spec/ports/0/targetPort","value":7070');
   });
 
+  test("one port may have a Service for each protocol", async () => {
+    const logs = pod("logs", { ports: ports({ containerPort: 514, protocol: "UDP" }) });
+    const overTcp = service("logs-tcp", { port: 514 }, { selector: { app: "logs" } });
+    expect(await causes([logs, overTcp])).toEqual(["service.port-mismatch"]);
+    expect(await causes([logs, overTcp, service("logs", { port: 514, protocol: "UDP" })])).toEqual([]);
+  });
+
+  test("traffic is not sent to a metrics port for want of another", async () => {
+    const api = pod("api", { ports: ports({ containerPort: 9090, name: "metrics" }) });
+    expect(await found([api, service("api", { port: 80, targetPort: "http" })])).toMatchObject([
+      { fix: "kubectl -n shop edit service api" },
+    ]);
+  });
+
   test("the program's own PORT shows which was meant", async () => {
     const front = pod("front", { ports: ports(8080), env: variables({ PORT: "8080" }) });
     expect(await causes([front, service("front", { port: 80, targetPort: 9090 })])).toEqual(["service.port-mismatch"]);
@@ -84,6 +134,14 @@ describe("a setting that leads nowhere", () => {
   ])("%j", async (pairs, command) => {
     const all = await found([cart, cartService, calling(pairs)]);
     expect(all).toMatchObject(command ? [{ cause: "service.address-unknown", fix: `kubectl -n shop ${command}` }] : []);
+  });
+
+  test("a misspelt host with no port counts while its pod is held up", async () => {
+    const typo = (ready) => [cart, cartService, calling({ API_HOST: "cartt" }, { status: { ready }, age: 600 })];
+    expect(await found(typo(false))).toMatchObject([
+      { fix: "kubectl -n shop set env deployment/web -c app API_HOST=cart" },
+    ]);
+    expect(await causes(typo(true))).toEqual([]);
   });
 
   test("a Service that nothing calls has the setting's word and port", async () => {

@@ -66,6 +66,9 @@ function protocolChange({ handler = "", meantHandler = "", port }: Details): obj
   };
 }
 
+/** Autoscalers and node agents taint a node that is on its way in or out. */
+const IN_TRANSIT = /^[^=:]*(?:not-?ready|uninitiali[sz]ed|unregistered|ToBeDeleted|disrupt|startup-taint)/i;
+
 const keptOffNodes = { timing: timings.schedule, explains: ["schedule.node-affinity", "schedule.failed"] };
 
 export const BY_COMPARISON: Record<string, CauseOverride> = {
@@ -132,10 +135,12 @@ export const BY_COMPARISON: Record<string, CauseOverride> = {
           look("See the node's taints and conditions.", clusterKubectl("describe", "node", node)),
           ...(isSick
             ? [fix("Heal or replace the node. Kubernetes lifts its own taints afterwards.")]
-            : [
-                fix("If the workload belongs there, add a toleration.", onTemplate(target, ["edit"])),
-                fix("Or lift the taint, if its reason is gone.", clusterKubectl("taint", "node", node, `${taint}-`)),
-              ]),
+            : IN_TRANSIT.test(taint)
+              ? [fix("That node is joining or leaving. Get it ready, or add another of its kind.")]
+              : [
+                  fix("If the workload belongs there, add a toleration.", onTemplate(target, ["edit"])),
+                  fix("Or lift the taint, if its reason is gone.", clusterKubectl("taint", "node", node, `${taint}-`)),
+                ]),
         ],
         avoid: "Do not tolerate every taint: the pod would also land on dead and draining nodes.",
       };

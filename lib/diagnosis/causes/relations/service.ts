@@ -129,7 +129,8 @@ const noEndpoints: Cause = {
   ...fromState,
   id: "service.no-endpoints",
   label: "a Service with no ready endpoint",
-  meaning: "A Service that something calls has had no ready endpoint for five minutes.",
+  meaning:
+    "A Service that something calls, or that selects a workload's leader, has had no ready endpoint for five minutes.",
   symptom: true,
   timing: { ...mismatchTiming, settle: minutes(5) },
   hint: (target) => ({

@@ -1,5 +1,6 @@
 // A setting that names a Service or a port that does not exist. Charts leave the addresses of optional parts in place,
 // so a name that leads nowhere counts only if the program crashes on it, or it was plainly meant for something else.
+import { minutes } from "../../../core/time.ts";
 import type { Calls, ServiceCall } from "../calls.ts";
 import { isMisspelling, letters, quoted, resembles, stemsOf } from "../compare.ts";
 import type { Entry } from "../entry.ts";
@@ -7,6 +8,7 @@ import { type ClusterView, indexBy, type Mismatch, remembered } from "../view.ts
 import { portsOf, portThatAllCall } from "./ports.ts";
 
 const MOST_TRIED = 100;
+const START_UP = minutes(5);
 const ADDRESS_WORD = /(?:host(?:name)?|addr(?:ess)?|ur[il]|endpoint)$/;
 
 export const offeredBy = (service: Entry): number[] => service.spec.service?.ports.map(({ port }) => port) ?? [];
@@ -93,6 +95,14 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
       .filter((service) => !isAsMeant(service.name) && isMeant(service));
   });
 
+  /** With no port to go by, a misspelt host counts while its pod is held up. */
+  function misspelt({ pod, namespace, name, port, setting = "" }: ServiceCall): Entry[] {
+    const isHeldUp = !pod.isReady && view.now - (pod.readyChangedAt ?? pod.createdAt ?? view.now) >= START_UP;
+    if (port || !isHeldUp || !ADDRESS_WORD.test(letters(setting))) return [];
+    const services = view.inNamespace("Service", namespace).slice(0, MOST_TRIED);
+    return services.filter((service) => isMisspelling(name, service.name));
+  }
+
   function wrongName(call: ServiceCall): Mismatch | undefined {
     const { pod, namespace, name, port, setting, lastWords } = call;
     const key = `${namespace}/${name}`;
@@ -108,7 +118,11 @@ export function* addressMismatches(view: ClusterView, calls: Calls, refusedByQuo
     const isCalled = (service: Entry): boolean =>
       calls.from(pod).some((other) => other.service === service) || view.servicesOf(pod).includes(service);
     const beside = view.get("Service", pod.namespace, name);
-    const meant = [...(beside ? [beside] : []), ...alike([namespace, name, port, setting].join(" "))].find(
+    const meant = [
+      ...(beside ? [beside] : []),
+      ...alike([namespace, name, port, setting].join(" ")),
+      ...misspelt(call),
+    ].find(
       // A Service that comes without its pods was probably picked by name, and others were left out.
       (service) => !isCalled(service) && (isSure || view.podsOf(service).length > 0),
     );

@@ -11,11 +11,25 @@ const NO_PROVISIONER = "kubernetes.io/no-provisioner";
 /** The controller looks for a volume every fifteen seconds. */
 const BINDING = minutes(1);
 
+/** How a provisioner names the volume that it makes for one claim. */
+const PROVISIONED = /^pvc-[\da-f]{8}-/;
+
 /** Completes "Volume x ...". Undefined if nothing that is known of the claim rules the volume out. */
-function objection(claim: ClaimSpec, key: string, { spec, phase }: Entry): string | undefined {
-  const { size = "", modes = [], volumeMode = "Filesystem", claim: holder } = spec.volume ?? {};
-  if (phase === "Released" || phase === "Failed") return `is ${phase}, and still reserved for an earlier claim`;
+function objection(claim: ClaimSpec, key: string, volume: Entry): string | undefined {
+  const { phase } = volume;
+  const { claim: holder, storageClass } = volume.spec.volume ?? {};
+  if (phase === "Released" || phase === "Failed")
+    return misfit(claim, volume) ?? `is ${phase}, and still reserved for an earlier claim`;
   if (holder && holder !== key) return `belongs to claim ${quoted([holder])}`;
+  if (claim.volumeName && !holder && storageClass !== claim.storageClass)
+    return `has ${classNamed(storageClass)}, and the claim has ${classNamed(claim.storageClass)}`;
+  return misfit(claim, volume);
+}
+
+const classNamed = (name?: string): string => (name ? `class ${quoted([name])}` : "no class");
+
+function misfit(claim: ClaimSpec, { spec }: Entry): string | undefined {
+  const { size = "", modes = [], volumeMode = "Filesystem" } = spec.volume ?? {};
   if (claim.size && amountOf(size) < amountOf(claim.size)) return `holds ${size}, and the claim asks for ${claim.size}`;
   if (claim.modes?.some((mode) => !modes.includes(mode)))
     return `offers ${modes}, and the claim asks for ${claim.modes}`;
@@ -42,7 +56,7 @@ function comparison(
     objection(claim, key, volume) ??
     `is free (${offer}), so the claim asks for more room, another access mode or other labels`;
   const others = volumes.length > 1 ? ` No other of the ${volumes.length} volumes of its class fits either.` : "";
-  const isReleased = volume.phase === "Released";
+  const isReleased = volume.phase === "Released" && !misfit(claim, volume);
   return {
     compared: `Volume ${quoted([volume.name])} ${why}.${others}`,
     volume: volume.name,
@@ -56,7 +70,9 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
   const volumes = view
     .all("PersistentVolume")
     .filter(({ spec, isLive, phase }) => spec.volume && (isLive || phase === "Failed"));
-  const ofClass = groupBy(volumes, ({ spec }) => spec.volume?.storageClass ?? "");
+  // Those that a provisioner made show that their class once existed, not that volumes are made by hand.
+  const onOffer = volumes.filter(({ name, phase }) => phase !== "Bound" || !PROVISIONED.test(name));
+  const ofClass = groupBy(onOffer, ({ spec }) => spec.volume?.storageClass ?? "");
   const reservedFor = indexBy(volumes, ({ spec }) => [spec.volume?.claim ?? ""]);
   const waitingFor = indexBy(view.all("Pod").filter(isWaiting), ({ namespace, claims = [] }) =>
     claims.map((name) => `${namespace}/${name}`),
@@ -89,6 +105,9 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
       yield { on: entry, cause: "volume.claim-mismatch", details };
       for (const pod of pods)
         yield { on: pod, cause: "schedule.volume-topology", details: { dependency: entry.family } };
+    } else if (claim.volumeName && !named && view.isListed("PersistentVolume", "")) {
+      const compared = `The claim names volume ${quoted([claim.volumeName])}, which is not among the volumes listed.`;
+      yield { on: entry, cause: "volume.claim-mismatch", details: { compared } };
     } else if (isClassAbsent && !ofClass.has(className) && !claim.volumeName) {
       const classes = quoted(view.all("StorageClass").map(({ name }) => name)) || "none";
       const compared = `The claim asks for class ${quoted([className])}; the cluster has ${classes}.`;

@@ -44,8 +44,11 @@ interface Pairing {
 type Miss = { meant?: DeclaredPort } | undefined;
 
 function wrongProtocol({ offered, pod, view }: Pairing, declared: DeclaredPort): Miss {
-  if (declared.protocol !== "TCP")
-    return offered.protocol === "TCP" && !isProbed(pod, declared.port) ? { meant: declared } : undefined;
+  if (declared.protocol !== "TCP") {
+    // A Service for each protocol is how one port is offered on both.
+    const mayServeBoth = isProbed(pod, declared.port) || portsLeadingTo(pod, declared, view).length > 0;
+    return offered.protocol === "TCP" && !mayServeBoth ? { meant: declared } : undefined;
+  }
   // HTTP/3 runs on UDP, beside the same port on TCP.
   if (offered.port === 443 && portsLeadingTo(pod, declared, view).length > 0) return undefined;
   // TCP is also what a port reads as when its protocol was left out.
@@ -85,9 +88,10 @@ function missOf(pairing: Pairing): Miss {
   const showsNames = pod.spec.pod?.affinity !== undefined || declared.some(({ name }) => name);
   const isAlone = service.spec.service?.ports.length === 1;
   if (showsNames ? isAlone && endpoints?.hasPorts : !endpoints || endpoints.hasPorts || !pod.isReady) return undefined;
-  return {
-    meant: declared.find(({ port }) => port === offered.port) ?? (declared.length === 1 ? declared[0] : undefined),
-  };
+  // A metrics port is no stand-in for the main one, nor the other way round.
+  const [only] = declared.length === 1 ? declared : [];
+  const isAlike = SIDE_PORT.test(only?.name ?? "") === SIDE_PORT.test(`${offered.name} ${target}`);
+  return { meant: declared.find(({ port }) => port === offered.port) ?? (isAlike ? only : undefined) };
 }
 
 /** Where several workloads agree on a port that the Service lacks, and none uses one that it has, the Service is wrong. */

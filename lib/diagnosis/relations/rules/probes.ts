@@ -102,7 +102,7 @@ const protocolsOf = ({ pod, port, view }: Probed): (string | undefined)[] =>
   portsLeadingTo(pod, { port, protocol: "TCP" }, view).map(({ name, appProtocol }) => appProtocol ?? name);
 
 function wrongProtocol(probed: Probed): Mismatch | undefined {
-  const { probe, port } = probed;
+  const { pod, container, probe, port } = probed;
   const passing = passingProbe(probed);
   const witness = passing?.port === port && passing.handler !== probe.handler ? passing.handler : undefined;
   const asks = `speaks ${SPOKEN[probe.handler]} to port ${port}`;
@@ -110,7 +110,17 @@ function wrongProtocol(probed: Probed): Mismatch | undefined {
   // A gRPC probe reports a server that speaks something else as one that it cannot connect to.
   const outcomes: ProbeOutcome[] = probe.handler === "grpc" ? ["unanswered", "dropped"] : ["dropped", "bad-request"];
   if (probe.handler === "tcp" || !(isGarbled || failures(probed, ...outcomes) >= FEWEST_FAILURES)) return undefined;
-  if (witness && (witness !== "tcp" || isGarbled || failures(probed, "bad-request") === 0)) {
+  const [answersIn] = pod.reports.flatMap((one) =>
+    one.type === "probe" && one.probe === probe.type && one.port === port ? (one.answersIn ?? []) : [],
+  );
+  if (answersIn && answersIn !== probe.handler) {
+    const compared = `${asks}, which answers in ${SPOKEN[answersIn]}.`;
+    return found(probed, "probe.wrong-protocol", compared, { meantHandler: answersIn, port: String(port) });
+  }
+  // A web server that is in trouble hangs up too, and its port still takes connections.
+  const names = [container.ports.find((one) => one.port === port)?.name, ...protocolsOf(probed)];
+  const mayBeRight = failures(probed, "bad-request") > 0 || names.includes(probe.handler);
+  if (witness && (witness !== "tcp" || isGarbled || !mayBeRight)) {
     const compared = `${asks} and fails; the ${passing?.type} probe passes there with ${SPOKEN[witness]}.`;
     return found(probed, "probe.wrong-protocol", compared, { meantHandler: witness, port: String(port) });
   }

@@ -62,9 +62,15 @@ function* refusedClaims(
   view: ClusterView,
   smallestFree: number,
 ): Generator<Mismatch> {
-  const limit = limits.find(
-    (one) => roomIn(one) <= 0 || (one.resource.endsWith("storage") && roomIn(one) < smallestFree),
-  );
+  // A limit on a class that the namespace does without says nothing of a claim whose class is unknown.
+  const classes = view.inNamespace("PersistentVolumeClaim", namespace).map(({ spec }) => spec.claim?.storageClass);
+  const applies = ({ resource }: Limit): boolean => {
+    const [className, rest] = resource.split(".storageclass.");
+    return !rest || classes.length === 0 || classes.includes(className);
+  };
+  const limit = limits
+    .filter(applies)
+    .find((one) => roomIn(one) <= 0 || (one.resource.endsWith("storage") && roomIn(one) < smallestFree));
   if (!limit) return;
   for (const pod of view.inNamespace("Pod", namespace).filter(isWaiting)) {
     const claim = /persistentvolumeclaim "([\w.-]{1,253})" not found/.exec(refusalOf(pod) ?? "")?.[1];

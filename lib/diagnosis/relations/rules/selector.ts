@@ -1,5 +1,5 @@
 // A Service whose selector misses the pods that it was written for.
-import { groupBy } from "../../../core/lists.ts";
+import { groupBy, minOf } from "../../../core/lists.ts";
 import type { LabelSet, ServicePort } from "../../../intake/spec.ts";
 import { isMisspelling, letters, pairsOf, quoted, resembles, stemsOf } from "../compare.ts";
 import type { Entry } from "../entry.ts";
@@ -11,13 +11,19 @@ const MOST_TRIED = 50;
 /** Kubernetes and meshes add these to pods, and some change with every release. */
 const GENERATED = /hash$|pod-name$|pod-index$|generation$|istio\.io\/|linkerd\.io\/|version$|chart$|^topology\./;
 const RUNS_TO_AN_END = /^(?:Cron)?Job$/;
+/** A label that pods are given as they win or lose an election. */
+const ELECTED =
+  /(?:leader|primary|master|active)=|=(?:leader|primary|master|active|follower|replica|slave|secondary|standby)$/i;
 
 const serves = (pod: Entry, ports: ServicePort[]): boolean =>
   portsOf(pod).some(({ port, name }) => ports.some(({ target }) => target === port || (name && target === name)));
 
+const missedBy = (selector: LabelSet, labels: LabelSet = {}): [string, string][] =>
+  Object.entries(selector).filter(([key, value]) => labels[key] !== value);
+
 /** How far a selector is from a pod's labels: a slip of the pen, a word or label more, or something else. */
 function gapBetween(selector: LabelSet, labels: LabelSet): "slip" | "addition" | "other" {
-  const missed = Object.entries(selector).filter(([key, value]) => labels[key] !== value);
+  const missed = missedBy(selector, labels);
   const isSlip = ([key, value]: [string, string]): boolean =>
     key in labels
       ? isMisspelling(value, labels[key] ?? "")
@@ -29,13 +35,39 @@ function gapBetween(selector: LabelSet, labels: LabelSet): "slip" | "addition" |
   return missed.every((pair) => isSlip(pair) || isAddition(pair)) ? "addition" : "other";
 }
 
+/** The selector is right, and no pod holds the role. A label that the pods' template sets is no such role. */
+function awaitsElection(selector: LabelSet, pod: Entry, view: ClusterView): boolean {
+  const { labels = {} } = pod.spec;
+  const template = view.get(pod.workload?.kind ?? "", pod.namespace, pod.workload?.name ?? "")?.spec.labels ?? {};
+  const missed = missedBy(selector, labels);
+  const isRole = ([key, value]: [string, string]): boolean =>
+    ELECTED.test(`${key}=${value}`) && !(key in template) && !isMisspelling(value, labels[key] ?? "");
+  return missed.length < Object.keys(selector).length && missed.every(isRole);
+}
+
+/** A workload's main Service, which leads nowhere until one of its pods is elected. */
+export function lacksLeader({ namespace, name, spec }: Entry, view: ClusterView): boolean {
+  const { selector = {} } = spec.service ?? {};
+  const lasting = Object.entries(selector).filter((pair) => !ELECTED.test(pair.join("=")));
+  const pods = view.selected(namespace, Object.fromEntries(lasting));
+  return view.selected(namespace, selector).length === 0 && pods.some(({ workload }) => workload?.name === name);
+}
+
 function isMeant(service: Entry, pod: Entry, view: ClusterView): boolean {
   const { selector = {}, ports = [] } = service.spec.service ?? {};
   const gap = gapBetween(selector, pod.spec.labels ?? {});
   const hasItsName = pod.workload?.name === service.name;
-  // A second Service for the same pods may be waiting for a canary, a replica or an elected leader.
-  if (view.servicesOf(pod).length > 0) {
-    return (gap === "slip" && serves(pod, ports)) || (hasItsName && pod.workload?.kind === "Deployment");
+  if (awaitsElection(selector, pod, view)) return false;
+  // A second Service for the same pods may be waiting for a canary or a replica.
+  const others = view.servicesOf(pod);
+  if (others.length > 0) {
+    const isOnlyWayIn = others.every(({ spec }) => spec.service?.clusterIP === "None");
+    if (hasItsName && (pod.workload?.kind === "Deployment" || isOnlyWayIn)) return true;
+    // `zone-c` is no slip for `zone-a` where each has a Service of its own name.
+    const isOfSibling = missedBy(selector, pod.spec.labels).some(([key, value]) =>
+      others.some(({ name }) => name === service.name.split(value).join(pod.spec.labels?.[key] ?? value)),
+    );
+    return gap === "slip" && serves(pod, ports) && !isOfSibling;
   }
   if (hasItsName) return true;
   const isNamedAlike = resembles(service.name, pod.workload?.name ?? pod.name);
@@ -70,7 +102,8 @@ export function selectorRule(view: ClusterView): (service: Entry) => Mismatch | 
   const lasting = view
     .all("Pod")
     .filter(({ isLive, spec, workload }) => isLive && spec.labels && !RUNS_TO_AN_END.test(workload?.kind ?? ""));
-  const examples = [...groupBy(lasting, ({ family }) => family).values()].flatMap((pods) => pods.slice(-1));
+  const families = groupBy(lasting, ({ family }) => family);
+  const examples = [...families.values()].flatMap((pods) => pods.slice(-1));
   const podsWith = indexBy(examples, (pod) =>
     [
       `name ${pod.workload?.name}`,
@@ -78,6 +111,13 @@ export function selectorRule(view: ClusterView): (service: Entry) => Mismatch | 
       ...portsOf(pod).flatMap(({ port, name }) => [`port ${port}`, `port ${name}`]),
     ].map((key) => `${pod.namespace} ${key}`),
   );
+
+  /** A workload's pods differ in role and ordinal, and a fix must keep those that the selector asks for. */
+  function nearest(example: Entry, selector: LabelSet): Entry {
+    const pods = families.get(example.family)?.slice(-MOST_TRIED) ?? [];
+    const fewest = minOf(pods, ({ spec }) => missedBy(selector, spec.labels).length);
+    return pods.findLast(({ spec }) => missedBy(selector, spec.labels).length === fewest) ?? example;
+  }
 
   return (service) => {
     const { namespace, name, spec } = service;
@@ -89,17 +129,18 @@ export function selectorRule(view: ClusterView): (service: Entry) => Mismatch | 
       const isForeign = (pod: Entry): boolean =>
         pod.family !== own?.family && portsOf(pod).length > 0 && !serves(pod, ports);
       const isLeftOut = own && serves(own, ports) && view.servicesOf(own).length === 0;
-      return isLeftOut && selected.every(isForeign) ? mismatch(service, own, view) : undefined;
+      return isLeftOut && selected.every(isForeign) ? mismatch(service, nearest(own, selector), view) : undefined;
     }
     const endpoints = view.endpointsOf(service);
     const selectsNothing = endpoints ? endpoints.ready + (endpoints.unready ?? 0) === 0 : view.knowsPods(namespace);
     if (!selectsNothing || view.workloadsOf(service).length > 0) return undefined;
-    const meant = [
+    const candidates = [
       ...stemsOf(name).map((stem) => `name ${stem}`),
       ...Object.values(selector).flatMap((value) => stemsOf(value).map((stem) => `label ${letters(stem)}`)),
       ...ports.map(({ target }) => `port ${target}`),
-    ]
-      .flatMap((key) => podsWith(`${namespace} ${key}`).slice(0, MOST_TRIED))
+    ].flatMap((key) => podsWith(`${namespace} ${key}`).slice(0, MOST_TRIED));
+    const meant = [...new Set(candidates)]
+      .map((pod) => nearest(pod, selector))
       .find((pod) => isMeant(service, pod, view));
     return meant && mismatch(service, meant, view);
   };

@@ -6,7 +6,7 @@ import { pairsOf, quoted } from "../compare.ts";
 import type { Entry } from "../entry.ts";
 import { type ClusterView, type Mismatch, remembered, WORKLOAD_KINDS } from "../view.ts";
 import { lostPort, portMismatch } from "./ports.ts";
-import { selectorRule } from "./selector.ts";
+import { lacksLeader, selectorRule } from "./selector.ts";
 
 /** Pods that have been unready for less may simply be starting. */
 const START_UP = minutes(5);
@@ -60,7 +60,8 @@ export function* serviceMismatches(view: ClusterView, calls: Calls): Generator<M
       !endpoints &&
       !view.isSurelyWhole("Pod", namespace) &&
       !calls.to(service).some(({ lastWords }) => lastWords);
-    if (isPassing || mayBeLeftOut || !(callers.length > 0 || isAskedAbout)) return { family };
+    const isMissed = (!mayBeLeftOut && (callers.length > 0 || isAskedAbout)) || lacksLeader(service, view);
+    if (isPassing || !isMissed) return { family };
     return { mismatch: noEndpoints(service, callers, pods, family), family: family ?? service.family };
   }
 
