@@ -83,6 +83,8 @@ const ANY_VALUE = [
   "dsn=app:§@orders-db/orders",
   'spec.containers[0].env[0].value: Invalid value: "§": must be text',
   'env[12].value: Invalid value: \\"§\\"',
+  'spec.auth.rootPassword: Invalid value: "§": should be at least 16 chars long',
+  'spec.apiKey: Invalid value: \\"§\\"',
   "tool --db-password=§",
   'tool --token "§"',
   '["--client-secret", "§"]',
@@ -202,6 +204,7 @@ test.each([
   "htpasswd -c /etc/auth app failed",
   "mysqladmin: connect to server failed: password expired",
   "image nginx:stable@sha256:0a1b and revision apps:main@sha1:0a1b",
+  'spec.passwordSecret.name: Invalid value: "1st": a valid name is needed',
   'env[0].name: Invalid value: "1st": a valid name is needed',
 ])("leaves alone: %s", (text) => expect(maskCredentials(text)).toBe(text));
 

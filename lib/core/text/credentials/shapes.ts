@@ -185,11 +185,12 @@ const passwordFiles: Shape = {
 };
 
 /** The API server quotes what it refuses, and names a variable only by its place in the list. */
+const REFUSED = raw`(?:\benv\[\d{1,4}\]\.value|passw(?:or)?d|passphrase|token|(?:api|access)_?key|client_?secret): Invalid value: `;
 const refusedValues: Shape = {
   sign: /Invalid value/,
   patterns: [
-    /(\benv\[\d{1,4}\]\.value: Invalid value: ")(?:[^"\\\n]|\\.){1,4096}/g,
-    /(\benv\[\d{1,4}\]\.value: Invalid value: \\{1,3}")(?:[^"\\\n]|\\{1,8}[^"\\\n]){1,4096}/g,
+    new RegExp(raw`(${REFUSED}")(?:[^"\\\n]|\\.){1,4096}`, "gi"),
+    new RegExp(raw`(${REFUSED}\\{1,3}")(?:[^"\\\n]|\\{1,8}[^"\\\n]){1,4096}`, "gi"),
   ],
 };
 
