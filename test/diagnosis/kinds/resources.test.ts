@@ -27,7 +27,10 @@ test.each([
   ["status.statuses.a.state is Warning", of("gloo.solo.io/v1", "Upstream", { statuses: { a: { state: "Warning" } } })],
   ["status.storageStatus is SyncFailed", custom({ storageStatus: "SyncFailed" })],
   ["status.printableStatus is CrashLoopBackOff", custom({ printableStatus: "CrashLoopBackOff" })],
-  ["status.applied is false: ERROR: no role", custom({ applied: false, message: "ERROR: no role" })],
+  [
+    "status.applied is false: while creating it: ERROR",
+    custom({ applied: false, message: "while creating it: ERROR" }),
+  ],
   ["status.health is red", custom({ health: "red", conditions: [condition("Ready", "True", 9)] })],
   ["status.state is FAILED", of("sparkoperator.k8s.io/v1beta2", "SparkApplication", { state: "FAILED" })],
   [
@@ -152,6 +155,20 @@ test("built-in kinds and unknown conventions are passed over, and a borrowed nam
   const node = of("longhorn.io/v1beta2", "Node", { conditions: [BROKEN] });
   expect(stateAt(node).object.kind).toBe("Node.longhorn.io");
   expect(causes(read(node))).toEqual(["resource.unhealthy"]);
+});
+
+test.each([
+  ["NAME AGE STATUS READY", "a 9d Stopped False", "paused"],
+  ["NAME AGE STATUS READY", "a 9d Starting False", undefined],
+  ["NAME AGE STATUS READY", "a 9d ErrorUnschedulable False", "failed"],
+  ["NAME PODS CPU AGE STATUS", "a 2 9d SyncFailed", "failed"],
+  ["NAME PODS CPU AGE STATUS", "a 2 9d NoError", undefined],
+  ["NAME HEALTH NODES PHASE AGE", "a red 3 Ready 9d", "failed"],
+  ["NAME PHASE LAST VALIDATED AGE", "a Unavailable 20s 9d", "failed"],
+])("under %s, the row %s is %s", (header, row, health) => {
+  const text = `$ kubectl get things\n${header}\n${row}\n`.replaceAll(/(?<!\$|kubectl|get|LAST) /g, "   ");
+  const { observations } = readText(text, { cluster: "east", now: at(30), kinds: KINDS });
+  expect(observations.map(({ resource }) => resource.health)).toEqual(health ? [health] : []);
 });
 
 test("nothing is kept but the verdict", () => {

@@ -261,6 +261,18 @@ describe("claims", () => {
     expect(await found([claim({ resources: { requests: { storage } } }), released])).toMatchObject([{ fix }]);
   });
 
+  test("the controller's own word on a named volume is the same problem", async () => {
+    const asked = claim({ volumeName: "disk" });
+    const refusal = event(
+      asked,
+      "VolumeMismatch",
+      'Cannot bind to requested volume "disk": storageClassName does not match',
+    );
+    expect(await found([asked, volume(local), refusal])).toMatchObject([
+      { cause: "volume.claim-mismatch", why: expect.stringContaining("has class local") },
+    ]);
+  });
+
   test("a class that is gone, while the volumes that it made are in use", async () => {
     const made = volume({ storageClassName: "fast", claimRef: { namespace: "shop", name: "old" } }, "Bound");
     made.metadata.name = "pvc-0a1b2c3d-1111-2222-3333-444455556666";

@@ -240,6 +240,14 @@ const claimMismatch: Cause = {
   id: "volume.claim-mismatch",
   label: "a claim that no volume fits",
   meaning: "Volumes of a claim's class exist, but none fits its size, access mode or selector, or all are taken.",
+  match: [{ reason: "VolumeMismatch" }],
+  examples: [
+    {
+      kind: "PersistentVolumeClaim",
+      reason: "VolumeMismatch",
+      message: 'Cannot bind to requested volume "disk": storageClassName does not match',
+    },
+  ],
   timing: timings.claim,
   explains: ["volume.class-missing", "volume.provision-failed", "volume.provisioner-absent"],
   hint: (target) => {

@@ -42,7 +42,8 @@ function healthOfField(key: string, value: unknown, message: unknown): ResourceV
   const name = spaced(key);
   if (name === "healthy" && typeof value === "boolean") return value ? "healthy" : "failed";
   const isUnmet = value === false && /^(ready|applied|synced|valid)$/.test(name);
-  if (isUnmet && typeof message === "string" && tellsFailure(message) && !namesWork(message)) return "failed";
+  if (isUnmet && typeof message === "string" && tellsFailure(message) && !namesWork(message.split(" ", 1)[0]))
+    return "failed";
   if (name === "ready" && typeof value === "boolean") return value ? "healthy" : "unclear";
   if (typeof value !== "string" || value.length > 100) return undefined;
   if (STATE_FIELD.test(name)) return healthOf(value);

@@ -5,9 +5,11 @@ import { AGE, type TextClock, timeOf } from "../times.ts";
 
 const TRUTH = /^(?:True|False|Unknown|true|false)$/;
 const TRUTH_COLUMN = /^(?:READY|SUSPENDED|APPROVED|DENIED|SYNCED|ACTIVE|FALLBACK|PAUSED|INSTALLED|HEALTHY|AVAILABLE)$/;
-const FAILED_STATUS = /^(?:Failed|Failure|Error|Errored|Degraded|Unhealthy|Invalid)$/i;
+const FAILED_STATUS =
+  /^(?:(?!No|Partial)\w*(?:Failed|Failure|Error)|Errored|Degraded|Unhealthy|Invalid|Unavailable|red)$/i;
+const AT_REST = /^(?:Stopped|Paused|Suspended|Hibernat(?:ed|ing))$/i;
 const IN_PROGRESS =
-  /in progress|^(?:Running|Fulfilling|Building|Issuing)\b|^(?:Progressing|Creating|Pending|Deploying)$/i;
+  /in progress|^(?:Running|Fulfilling|Building|Issuing)\b|^(?:Progressing|Creating|Pending|Deploying|Provisioning|Starting|Stopping|Terminating)$/i;
 const AN_AGE = new RegExp(`^${AGE}$`);
 const FLUX_ROW =
   /^([a-z0-9-]+ )?(?:kustomization|helm(?:release|chart|repository)|(?:git|oci|image)repository|bucket)\/[a-z0-9.-]+ (?:\S+ )?(?:True|False) (?:True|False|Unknown) /;
@@ -47,19 +49,25 @@ function readyCells(columns: string[], words: string[]): ReadyCells | undefined 
   const after = words.slice(start + run.length + said);
   if (columns.at(-1) === "AGE" && AN_AGE.test(after.at(-1) ?? "")) after.pop();
   const before = columns[from - 1] === "STATUS" ? words[start - 1] : undefined;
+  const message = said < 0 ? before : after.join(" ") || undefined;
   return {
     ready: cell("READY"),
     says: `Ready is ${cell("READY")}`,
-    isPaused: cell("SUSPENDED") === "True" || cell("PAUSED") === "True",
-    message: said < 0 ? before : after.join(" ") || undefined,
+    isPaused: cell("SUSPENDED") === "True" || cell("PAUSED") === "True" || AT_REST.test(message ?? ""),
+    message,
   };
 }
 
-/** With no READY, only a plain word of failure can be judged, and only where no cell is empty. */
+/** With no READY, only a plain word of failure can be judged, and only where no empty cell can have shifted it. */
 function statusCells(columns: string[], words: string[]): ReadyCells | undefined {
-  const status = words[columns.findIndex((column) => /^(?:STATUS|PHASE|STATE)$/.test(column))] ?? "";
-  const hasFailed = words.length === columns.length && FAILED_STATUS.test(status);
-  return hasFailed ? { ready: "False", isPaused: false, says: `its status is ${status}` } : undefined;
+  const cellAt = (index: number): string | undefined => {
+    if (words.length === columns.length || (index === 0 && words.length < columns.length)) return words[index];
+    return index === columns.length - 1 && words.length < columns.length ? words.at(-1) : undefined;
+  };
+  const status = columns
+    .map((column, index) => (/^(?:STATUS|PHASE|STATE|HEALTH)$/.test(column) && cellAt(index)) || "")
+    .find((cell) => FAILED_STATUS.test(cell));
+  return status ? { ready: "False", isPaused: false, says: `its status is ${status}` } : undefined;
 }
 
 function factsOf(
