@@ -84,6 +84,8 @@ const ANY_VALUE = [
   'spec.containers[0].env[0].value: Invalid value: "§": must be text',
   'env[12].value: Invalid value: \\"§\\"',
   'spec.auth.rootPassword: Invalid value: "§": should be at least 16 chars long',
+  'Invalid value: "§": spec.auth.password in body should be at least 16 chars long',
+  'Invalid value: \\"§\\": spec.users[0].token in body should match',
   'spec.apiKey: Invalid value: \\"§\\"',
   "tool --db-password=§",
   'tool --token "§"',
@@ -205,6 +207,7 @@ test.each([
   "mysqladmin: connect to server failed: password expired",
   "image nginx:stable@sha256:0a1b and revision apps:main@sha1:0a1b",
   'spec.passwordSecret.name: Invalid value: "1st": a valid name is needed',
+  'Invalid value: "1st": spec.passwordSecret.name in body should match',
   'env[0].name: Invalid value: "1st": a valid name is needed',
 ])("leaves alone: %s", (text) => expect(maskCredentials(text)).toBe(text));
 

@@ -185,12 +185,16 @@ const passwordFiles: Shape = {
 };
 
 /** The API server quotes what it refuses, and names a variable only by its place in the list. */
-const REFUSED = raw`(?:\benv\[\d{1,4}\]\.value|passw(?:or)?d|passphrase|token|(?:api|access)_?key|client_?secret): Invalid value: `;
+const SECRET_FIELD = raw`(?:\benv\[\d{1,4}\]\.value|passw(?:or)?d|passphrase|token|(?:api|access)_?key|client_?secret)`;
+const REFUSED = `${SECRET_FIELD}: Invalid value: `;
+/** A custom resource's schema names the field again, after the value. */
+const NAMED_AFTER = raw`\\{0,3}": [\w.[\]-]{0,200}${SECRET_FIELD}[ :]`;
 const refusedValues: Shape = {
   sign: /Invalid value/,
   patterns: [
     new RegExp(raw`(${REFUSED}")(?:[^"\\\n]|\\.){1,4096}`, "gi"),
     new RegExp(raw`(${REFUSED}\\{1,3}")(?:[^"\\\n]|\\{1,8}[^"\\\n]){1,4096}`, "gi"),
+    new RegExp(raw`(Invalid value: \\{0,3}")(?:[^"\\\n]|\\.){1,4096}?(?=${NAMED_AFTER})`, "gi"),
   ],
 };
 
