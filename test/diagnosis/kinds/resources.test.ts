@@ -45,6 +45,13 @@ test.each([
   ["status.conditions[Programmed] is False", having(condition("Programmed", "False", 5, "AddressNotUsable"))],
   ["status.conditions[ReadyToSync] is False", having(condition("ReadyToSync", "False", 5, "Error"))],
   ["status.conditions[ConfigUnsupported] is True", having(condition("ConfigUnsupported", "True", 5))],
+  ["status.robustness is faulted", custom({ state: "detached", robustness: "faulted" })],
+  ["status.phase is PartiallyFailed", custom({ phase: "PartiallyFailed" })],
+  ["status.runStatus.status is errored", custom({ runStatus: { status: "errored" } })],
+  [
+    "status.byPod[1].errors holds an error: no such rule",
+    custom({ created: true, byPod: [{ id: "a" }, { id: "b", errors: [{ message: "no such rule" }] }] }),
+  ],
   ["status.error holds an error: no disk", custom({ error: { message: "no disk" } })],
   [
     "status.parents[1].conditions[ResolvedRefs] is False",
@@ -97,6 +104,7 @@ test.each([
   ["unclear", "not checked yet", having(condition("Valid", "False", 5, "Pending", "not checked"))],
   ["healthy", "with a part that works", custom({ phase: "Running", storageStatus: "NoError" })],
   ["healthy", "not failing", having(condition("Ready", "True", 5), condition("Failing", "False", 5, "NotFailing"))],
+  ["unclear", "partly there", custom({ phase: "PartiallyDeployed" })],
   ["unclear", "failing over", custom({ phase: "Failing over" })],
   ["paused", "suspended", custom({ conditions: [BROKEN] }, { spec: { suspend: true } })],
   [
@@ -164,6 +172,9 @@ test.each([
   ["NAME PODS CPU AGE STATUS", "a 2 9d SyncFailed", "failed"],
   ["NAME PODS CPU AGE STATUS", "a 2 9d NoError", undefined],
   ["NAME HEALTH NODES PHASE AGE", "a red 3 Ready 9d", "failed"],
+  ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL", "a 9d Ready Cluster created successfully HEALTH_ERR", "failed"],
+  ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL", "a 9d Ready Cluster created successfully HEALTH_OK", undefined],
+  ["NAME STATUS AGE", "a PartiallyFailed 9d", "failed"],
   ["NAME PHASE LAST VALIDATED AGE", "a Unavailable 20s 9d", "failed"],
 ])("under %s, the row %s is %s", (header, row, health) => {
   const text = `$ kubectl get things\n${header}\n${row}\n`.replaceAll(/(?<!\$|kubectl|get|LAST) /g, "   ");

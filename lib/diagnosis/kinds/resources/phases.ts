@@ -4,13 +4,13 @@ import { namesFailure, namesLack, namesRest, namesWork, spaced, tellsFailure } f
 
 /** `phase`, `state`, `status` and `health`, alone or after a word for the whole object. */
 const STATE_FIELD =
-  /^((overall|current|cluster|job|app|application|resource|sync|health|lifecycle|deployment|install|reconcile|reconciliation|provisioning|operator) )?(phase|state|status|health)$/;
+  /^((overall|current|cluster|job|app|application|resource|sync|health|lifecycle|deployment|install|reconcile|reconciliation|provisioning|operator) )?(phase|state|status|health|robustness)$/;
 const GOOD =
   /^(ready|running|healthy|available|active|succeeded|success|successful|completed?|deployed|installed|established|bound|online|green|ok|synced|reconciled|provisioned|stable|valid|cluster in healthy state)$/;
 const BAD = /^(red|critical|down|lost|dead)$/;
-const BLUNT = /\b(failed|err|error|crash loop)\b/;
-/** A job that was told to tolerate it, or a failover that is doing its work. */
-const TOLERATED = /\b(fail ?over|failing over|partially|retry(ing)?)\b/;
+const BLUNT = /\b(failed|err|error|errored|crash loop)\b/;
+/** A job that is trying again, or a failover that is doing its work. */
+const TOLERATED = /\b(fail ?over|failing over|partially(?! failed$)|retry(ing)?)\b/;
 
 const explanation = part({
   reason: word,
@@ -53,7 +53,7 @@ function healthOfField(key: string, value: unknown, message: unknown): ResourceV
 }
 
 /** Where a status holds another: `health`, Gardener's `lastOperation`, Rook's `ceph`, or one for each controller. */
-const NESTED = /^(statuses|lastOperation|ceph)$/;
+const NESTED = /^(statuses|lastOperation|ceph|runStatus)$/;
 
 /** What each field of a status that names a state says, down to such as `status.health.status`. */
 export function judgePhases(status: Record<string, unknown>, path = "status"): ResourceVerdict[] {
@@ -95,6 +95,9 @@ export function judgeMembers(status: Record<string, unknown>): ResourceVerdict |
         Object.entries(isFields(member) ? member : {}).find(
           ([name, value]) => MEMBER_FIELD.test(name) && typeof value === "string" && MEMBER_FAILED.test(spaced(value)),
         ) ?? [];
+      // Gatekeeper's pods each list what they could not compile.
+      const listed = key === "byPod" && isFields(member) && judgeErrorText({ errors: member.errors });
+      if (listed) return { ...listed, says: `status.${key}[${index}].errors holds an error` };
       if (!field) continue;
       const { message } = explanation.parse(member);
       return { health: "failed", says: `status.${key}[${index}].${field} is ${value}`, message };

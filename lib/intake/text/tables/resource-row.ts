@@ -5,8 +5,9 @@ import { AGE, type TextClock, timeOf } from "../times.ts";
 
 const TRUTH = /^(?:True|False|Unknown|true|false)$/;
 const TRUTH_COLUMN = /^(?:READY|SUSPENDED|APPROVED|DENIED|SYNCED|ACTIVE|FALLBACK|PAUSED|INSTALLED|HEALTHY|AVAILABLE)$/;
-const FAILED_STATUS =
-  /^(?:(?!No|Partial)\w*(?:Failed|Failure|Error)|Errored|Degraded|Unhealthy|Invalid|Unavailable|red)$/i;
+const FAILED_STATUS = /^(?:(?!No)\w*(?:Failed|Failure|Error)|Errored|Degraded|Unhealthy|Invalid|Unavailable|red)$/i;
+/** It stands after a message of several words, and no other column holds it. */
+const CEPH_FAILED = "HEALTH_ERR";
 const AT_REST = /^(?:Stopped|Paused|Suspended|Hibernat(?:ed|ing))$/i;
 const IN_PROGRESS =
   /in progress|^(?:Running|Fulfilling|Building|Issuing)\b|^(?:Progressing|Creating|Pending|Deploying|Provisioning|Starting|Stopping|Terminating)$/i;
@@ -64,9 +65,10 @@ function statusCells(columns: string[], words: string[]): ReadyCells | undefined
     if (words.length === columns.length || (index === 0 && words.length < columns.length)) return words[index];
     return index === columns.length - 1 && words.length < columns.length ? words.at(-1) : undefined;
   };
-  const status = columns
-    .map((column, index) => (/^(?:STATUS|PHASE|STATE|HEALTH)$/.test(column) && cellAt(index)) || "")
-    .find((cell) => FAILED_STATUS.test(cell));
+  const status =
+    columns
+      .map((column, index) => (/^(?:STATUS|PHASE|STATE|HEALTH)$/.test(column) && cellAt(index)) || "")
+      .find((cell) => FAILED_STATUS.test(cell)) ?? words.find((word) => word === CEPH_FAILED);
   return status ? { ready: "False", isPaused: false, says: `its status is ${status}` } : undefined;
 }
 
