@@ -37,5 +37,9 @@ export const claim: KindModule = {
   ],
   describe: { sign: /^(?:Access Modes:|Mounted By:|Used By:|StorageClass:)/, rank: 10 },
   read: readClaim,
-  stall: ({ phase, createdAt }) => (phase === "Pending" ? stall("volume.claim-pending", phase, createdAt) : undefined),
+  // A claim that no pod uses is meant to stay Pending, if its class waits for one.
+  stall: ({ phase, createdAt, relations }) =>
+    phase === "Pending" && !relations?.some(({ details }) => details.unused)
+      ? stall("volume.claim-pending", phase, createdAt)
+      : undefined,
 };

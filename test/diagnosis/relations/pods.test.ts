@@ -127,6 +127,13 @@ describe("probes", () => {
       unready({ readinessProbe: http(8081), livenessProbe: http(8081) }, refused("Readiness", 8081), 25),
     ],
     [
+      "a slow start, where two probes agree on an undeclared port",
+      [
+        ...unready({ readinessProbe: http(8081), livenessProbe: http(8081) }, refused("Readiness", 8081), 200),
+        service("cart", { port: 7070 }),
+      ],
+    ],
+    [
       "an undeclared port that answers",
       unready(
         { readinessProbe: http(8081), livenessProbe: http(7070) },
@@ -198,7 +205,17 @@ describe("scheduling", () => {
     expect(await causes([pod("web"), pending("cart", {}), pending("ads", {})])).toEqual(["schedule.scheduler-down"]);
   });
 
+  test("a scheduler's name that nothing answers to", async () => {
+    const items = [pod("batch-scheduler"), pending("cart", { schedulerName: "bacth" }, undefined, 900)];
+    expect(await causes(items)).toEqual(["schedule.scheduler-down"]);
+  });
+
   test.each([
+    ["a well-known queue", [pending("cart", { schedulerName: "volcano" }, undefined, 900)]],
+    [
+      "the only pod of a scheduler that runs",
+      [pod("batch-scheduler"), pending("cart", { schedulerName: "batch" }, undefined, 900)],
+    ],
     ["a new pod", [pending("cart", {}, undefined, 5)]],
     ["a scheduler that has placed a later pod", [pending("cart", {}), pod("web", {}, { age: 30 })]],
     [
@@ -280,6 +297,25 @@ describe("claims", () => {
     expect(await causes(items)).toEqual(["volume.class-missing"]);
   });
 
+  test("a claim with no class, where a class would provision and the only volume is in use", async () => {
+    const asked = claim();
+    const message = "no persistent volumes available for this claim and no storage class is set";
+    const taken = volume({ claimRef: { namespace: "shop", name: "other" } }, "Bound");
+    const items = [asked, taken, storageClass("disk.example.com"), event(asked, "FailedBinding", message)];
+    expect(await causes(items)).toEqual(["volume.class-missing"]);
+  });
+
+  const usesData = { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] };
+  test.each([
+    ["no pod uses it", [pod("web")], []],
+    ["a pod waits for it", [pending("db", usesData, undefined, 5)], ["volume.claim-pending"]],
+    ["no pods are shown", [], ["volume.claim-pending"]],
+  ])("an old claim whose class waits for a pod, where %s", async (_, pods, expected) => {
+    const old = claim(local);
+    old.metadata.creationTimestamp = ago(7200);
+    expect(await causes([old, storageClass("disk.example.com", "WaitForFirstConsumer"), ...pods])).toEqual(expected);
+  });
+
   test("a class that is not among those listed", async () => {
     expect(await causes([claim({ storageClassName: "fast" }), storageClass("disk.example.com")])).toEqual([
       "volume.class-missing",
@@ -317,4 +353,13 @@ describe("quotas", () => {
     [[waiting, volume(), quota("requests.storage", "0", "500Mi")], ["admission.quota"]],
     [[waiting, volume(), quota("requests.storage", "0", "5Gi")], ["schedule.claim-unbound"]],
   ])("case %#", async (items, expected) => expect(await causes(items)).toEqual(expected));
+
+  test.each([
+    ["mail", ["admission.quota"]],
+    ["mail-worker", []],
+  ])("%s, the one workload with a port and no Service", async (name, expected) => {
+    const served = ["a", "b", "c"].flatMap((app) => [pod(app), service(app, { port: 80 })]);
+    const items = [...served, pod(name, { ports: ports(8080) }), deployment(name, 1), quota("services", "3", "3")];
+    expect(await causes(items)).toEqual(expected);
+  });
 });

@@ -74,9 +74,14 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
   const onOffer = volumes.filter(({ name, phase }) => phase !== "Bound" || !PROVISIONED.test(name));
   const ofClass = groupBy(onOffer, ({ spec }) => spec.volume?.storageClass ?? "");
   const reservedFor = indexBy(volumes, ({ spec }) => [spec.volume?.claim ?? ""]);
-  const waitingFor = indexBy(view.all("Pod").filter(isWaiting), ({ namespace, claims = [] }) =>
-    claims.map((name) => `${namespace}/${name}`),
-  );
+  const waiting = view.all("Pod").filter(isWaiting);
+  const waitingFor = indexBy(waiting, ({ namespace, claims = [] }) => claims.map((name) => `${namespace}/${name}`));
+  // A table's row does not say which claims its pod uses.
+  const mayWaitIn = new Set(waiting.filter(({ spec }) => !spec.pod).map(({ namespace }) => namespace));
+  const showsPods = view.all("Pod").length > 0;
+  const provisions = view
+    .all("StorageClass")
+    .some(({ spec }) => spec.storageClass && spec.storageClass.provisioner !== NO_PROVISIONER);
   const againstClass = remembered((asked: string) => {
     const [claim, isRefused]: [ClaimSpec, boolean] = JSON.parse(asked);
     return comparison(claim, "", ofClass.get(claim.storageClass) ?? [], isRefused);
@@ -88,6 +93,10 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
     const key = `${entry.namespace}/${entry.name}`;
     const className = claim.storageClass;
     const storageClass = view.get("StorageClass", "", className)?.spec.storageClass;
+    if (storageClass?.waitsForPod && showsPods && waitingFor(key).length === 0 && !mayWaitIn.has(entry.namespace)) {
+      yield { on: entry, cause: "volume.claim-pending", details: { unused: "true" } };
+      continue;
+    }
     const isClassAbsent = className !== "" && !storageClass && view.isListed("StorageClass", "");
     const isStatic =
       className === "" || isClassAbsent || storageClass?.provisioner === NO_PROVISIONER || claim.volumeName;
@@ -98,6 +107,9 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
 
     const named = claim.volumeName ? view.get("PersistentVolume", "", claim.volumeName) : undefined;
     const own = named ? [named] : reservedFor(key).filter(({ phase }) => phase !== "Released");
+    // Where a class would make a volume, one that is in use elsewhere is not what a claim with no class lacks.
+    const isUnrelated = own.length === 0 && className === "" && !claim.selector?.length && provisions;
+    if (isUnrelated && !claim.volumeName && ofClass.get("")?.every(({ phase }) => phase === "Bound")) continue;
     const knowsOffer = claim.volumeName ? named : isRefused || view.isListed("PersistentVolume", "");
     const details =
       own.length > 0 ? comparison(claim, key, own, isRefused) : againstClass(JSON.stringify([claim, isRefused]));

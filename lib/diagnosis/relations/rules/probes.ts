@@ -1,6 +1,6 @@
 // A probe that can never pass. The container must be seen to suffer from it, and its Events must say how it fails.
 import { sumOf } from "../../../core/lists.ts";
-import { seconds } from "../../../core/time.ts";
+import { minutes, seconds } from "../../../core/time.ts";
 import type { ContainerSpec, Probe } from "../../../intake/spec.ts";
 import { quoted } from "../compare.ts";
 import type { ContainerRun, Entry } from "../entry.ts";
@@ -15,6 +15,8 @@ const STOPPING = 35;
 const LONGEST_HASTY_PROBE = 120;
 /** With no other probe to show that it is up, a program is given this long to open its port. */
 const START_UP = seconds(60);
+/** A port that two probes name was more likely meant, and the program slow. */
+const SLOW_START_UP = minutes(10);
 
 const SPOKEN = { http: "HTTP", https: "HTTPS", grpc: "gRPC", tcp: "TCP", exec: "a command" };
 
@@ -138,7 +140,9 @@ function wrongPort(probed: Probed, siblings: Entry[]): Mismatch | undefined {
   const served = container.ports.find(
     (declared) => declared.port === container.listensOn || portsLeadingTo(pod, declared, view).length > 0,
   );
-  const hadTime = run.restarts > 1 || view.now - (run.runningSince ?? view.now) >= START_UP;
+  const isRepeated = container.probes.some((other) => other !== probe && other.port === probe.port);
+  const ranFor = view.now - (run.runningSince ?? view.now);
+  const hadTime = run.restarts > 1 || ranFor >= (isRepeated ? SLOW_START_UP : START_UP);
   const worksElsewhere = (): boolean =>
     siblings.some(
       (other) =>

@@ -13,6 +13,9 @@ import { isWaiting, refusalOf } from "./scheduling.ts";
 /** The objects of one release are made within this of each other, in any order. */
 const SAME_RELEASE = minutes(2);
 const ON_SERVICES = /^(?:count\/)?services$/;
+/** These take no calls, and declare a port only for their probes. */
+const BACKGROUND =
+  /(?:^|-)(?:workers?|consumers?|cron|jobs?|scheduler|controller|operator|agent|runner|beat|sidekiq|celery)(?:-|$)/;
 const ON_CLAIMS = /(?:^|\/)(?:persistentvolumeclaims|requests\.storage)$/;
 
 interface Limit extends Allowance {
@@ -49,7 +52,10 @@ function* refusedServices(limit: Limit, view: ClusterView, called: Set<string>):
     const deployment = view.get("Deployment", namespace, name);
     // Where nearly every workload has a Service, one that came after the quota and has none stands out.
     const standsOut =
-      port && families.length >= 4 * unserved.length && (deployment?.createdAt ?? 0) >= createdAt - SAME_RELEASE;
+      port &&
+      !BACKGROUND.test(name) &&
+      families.length >= 4 * unserved.length &&
+      (deployment?.createdAt ?? 0) >= createdAt - SAME_RELEASE;
     if (!standsOut && !called.has(pod.family)) continue;
     const needs = called.has(pod.family) ? "is called by that name" : `declares port ${port?.port}`;
     yield refused(deployment ?? pod, limit, "Service", `${quoted([name])} ${needs} but has no Service`);

@@ -13,6 +13,8 @@ const DEFAULT_SCHEDULER = "default-scheduler";
 const ANSWER = seconds(45);
 /** Batch schedulers hold pods back on purpose. */
 const OTHER_SCHEDULERS_ANSWER = minutes(10);
+/** These queue a pod for as long as it takes, so their silence shows nothing. */
+const QUEUEING = /^(?:volcano|yunikorn|(?:kai|runai|koord)-scheduler)$/;
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
 
 export const isWaiting = ({ isLive, phase, node }: Entry): boolean => isLive && phase === "Pending" && !node;
@@ -92,7 +94,9 @@ function* unanswered(view: ClusterView): Generator<Mismatch> {
     );
     const lastAnswered = maxOf(placed, ({ createdAt = 0 }) => createdAt);
     const isDefault = scheduler === DEFAULT_SCHEDULER;
-    if (!isDefault && placed.length > 0) continue;
+    const isRunning = (): boolean =>
+      pods.some(({ isReady, name }) => isReady && name.startsWith(scheduler) && name.includes("scheduler"));
+    if (!isDefault && (placed.length > 0 || QUEUEING.test(scheduler) || isRunning())) continue;
     for (const pod of own) {
       const { createdAt: since = view.now } = pod;
       const isOverdue = view.now - since >= (isDefault ? ANSWER : OTHER_SCHEDULERS_ANSWER);
