@@ -24,3 +24,34 @@ test("a roll-up names a fault within 75 seconds of its being due, wherever that 
   expect(Math.min(...delays)).toBeGreaterThanOrEqual(0);
   expect(Math.max(...delays)).toBeLessThanOrEqual(75);
 });
+
+/** A posted fault whose pods grow in number while Slack refuses every edit. */
+async function atTheLimit() {
+  const story = timeline();
+  const [first, second] = [story.pod("east", "shop/cart"), story.pod("east", "shop/cart")];
+  story.every("1m", "0m", "9m", missingSecret(first, "tls"));
+  story.every("1m", "5m", "9m", missingSecret(second, "tls"));
+  await story.until("5m");
+  const { slack } = story.ports;
+  const limit = { isReached: true, refused: 0 };
+  story.ports.slack = {
+    ...slack,
+    edit: async (...call) => {
+      if (!limit.isReached) return slack.edit(...call);
+      limit.refused += 1;
+      return { ok: false, kind: "retry", error: "ratelimited", retryAfter: 2000 };
+    },
+  };
+  await story.until("10m");
+  limit.isReached = false;
+  return { story, limit };
+}
+
+test("at Slack's limit, an edit with no news is tried at most once a minute, and is made in the end", async () => {
+  const { story, limit } = await atTheLimit();
+  expect(limit.refused).toBeGreaterThan(0);
+  expect(limit.refused).toBeLessThanOrEqual(5);
+  expect(JSON.stringify(story.slack().at(-1).blocks)).not.toContain("2 pods");
+  await story.until("13m");
+  expect(JSON.stringify(story.slack().at(-1).blocks)).toContain("2 pods");
+});

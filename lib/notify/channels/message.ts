@@ -8,13 +8,13 @@ import { edit, postOnce } from "../delivery/messages.ts";
 import type { IncidentNotice } from "../notice.ts";
 import { isNudge } from "../notice.ts";
 import { whatToTell } from "../policy/attention.ts";
-import { countsDueAt, editAt, shownOf } from "../policy/editing.ts";
+import { countsDueAt, editAt, givingWay, shownOf } from "../policy/editing.ts";
 import { firstTold, isFlapping, type Reply, type Told } from "../policy/telling.ts";
 import type { RespondPorts } from "../ports.ts";
 import { outageRows } from "../routing-rows.ts";
 import type { Delivery } from "../rows.ts";
 import { withMentions } from "../sinks/slack/mentions.ts";
-import type { MessageTag, SlackMessage } from "../sinks/slack/port.ts";
+import { type MessageTag, RATE_LIMITED, type SlackMessage } from "../sinks/slack/port.ts";
 import { renderIncident } from "../sinks/slack/render/incident.ts";
 import { renderLog } from "../sinks/slack/render/log.ts";
 import { renderNews } from "../sinks/slack/render/news.ts";
@@ -117,13 +117,15 @@ export async function keepTrue(
   const wanted = shownOf(notice, content, now);
 
   const mayEditAt = editAt(delivery.shown, wanted, postedAt);
-  const editNow = mayEditAt !== undefined && (mayEditAt <= now || reply !== undefined);
-  if (editNow) {
+  if (mayEditAt !== undefined && (mayEditAt <= now || reply)) {
     const edited = await edit(ports, message, content, tagOf(delivery));
     // A deleted message is not posted again just to say that the fault may be over. The end, or a return, finds it gone.
     const canWait = incident.status === "open" && !incident.example.active && !reply;
-    if (!edited.ok && !(edited.kind === "gone" && canWait)) return recover(ports, audience, incident, edited);
-    await save(ports, audience, { shown: wanted, blocked: undefined });
+    const isAtLimit = !edited.ok && edited.error === RATE_LIMITED && !reply;
+    const putOff = isAtLimit ? givingWay(delivery.shown, wanted, edited.retryAt) : undefined;
+    if (!edited.ok && !putOff && !(edited.kind === "gone" && canWait))
+      return recover(ports, audience, incident, edited);
+    await save(ports, audience, { shown: putOff ?? wanted, blocked: undefined });
   }
   if (reply) {
     const to = { channel: message.channel, thread: message.ts, broadcast: reply.broadcast };
@@ -150,7 +152,7 @@ export async function keepTrue(
     await save(ports, audience, { logShownIn: message.ts });
   }
 
-  const countsAt =
-    incident.status === "open" ? countsDueAt(audience.delivery.shown ?? wanted, postedAt, now) : undefined;
-  return earliest([dueAt, editNow ? undefined : mayEditAt, countsAt]);
+  const { shown = wanted } = audience.delivery;
+  const countsAt = incident.status === "open" ? countsDueAt(shown, postedAt, now) : undefined;
+  return earliest([dueAt, editAt(shown, wanted, postedAt), countsAt]);
 }

@@ -54,6 +54,16 @@ export function editAt(shown: Shown | undefined, wanted: Shown, postedAt: number
   return shown.at + (shown.extent === wanted.extent ? countsGap(shown, postedAt) : GAPS.extent);
 }
 
+const GIVE_WAY = minutes(1);
+
+/**
+ * A workspace's edits share one limit, so at that limit an edit with no news leaves its turn to those that have some.
+ * The result counts its gaps from a later time. It is absent if the headline has changed.
+ */
+export function givingWay(shown: Shown | undefined, wanted: Shown, retryAt: number): Shown | undefined {
+  return shown?.headline === wanted.headline ? { ...shown, at: Math.max(retryAt, wanted.at + GIVE_WAY) } : undefined;
+}
+
 /** Counts wake nobody, so an open incident looks at them by itself. */
 export function countsDueAt(shown: Shown, postedAt: number, now: number): number {
   if (now + 2 * GAPS.fresh < postedAt + FRESH) return now + GAPS.fresh;

@@ -3,6 +3,7 @@ import { messageOf } from "../../../core/error-message.ts";
 import { seconds } from "../../../core/time.ts";
 import { unanswered } from "../../../core/webhook/post-json.ts";
 import type { SinkFailure } from "../sink.ts";
+import { RATE_LIMITED } from "./port.ts";
 
 const MAY_HAVE_HAPPENED = new Set(["fatal_error", "internal_error", "request_timeout"]);
 const PASSING = new Set([
@@ -36,7 +37,7 @@ export function failureOf(error: unknown): SinkFailure {
   if (error instanceof WebAPIPlatformError) return platformFailure(error);
   if (error instanceof WebAPIRequestError) return unanswered(error.original);
   if (error instanceof WebAPIRateLimitedError) {
-    return { ok: false, kind: "retry", error: "ratelimited", retryAfter: seconds(error.retryAfter) };
+    return { ok: false, kind: "retry", error: RATE_LIMITED, retryAfter: seconds(error.retryAfter) };
   }
   if (error instanceof WebAPIHTTPError) {
     const kind = error.statusCode >= 500 || error.statusCode === 408 ? "unknown" : "refused";

@@ -48,3 +48,6 @@ export interface SlackEntry extends SlackMessage {
   thread?: string;
   broadcast?: boolean;
 }
+
+/** The `error` of a call that Slack answered with 429. */
+export const RATE_LIMITED = "ratelimited";
