@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ContainerRef, ObjectRef } from "../../core/names/objects.ts";
 import { type Workload, workloadKey, workloadOf } from "../../core/names/workload.ts";
+import { minutes } from "../../core/time.ts";
 import type { ContainerState, StateObservation, Termination } from "../../intake/observation.ts";
 import type { Spec } from "../../intake/spec.ts";
 import { lastWordsOf } from "../causes/last-words/container.ts";
 import type { Diagnosis } from "../signal.ts";
 import type { EventReport } from "./reports.ts";
+
+/** A pod that has been unready for less may simply be starting. */
+export const START_UP = minutes(5);
 
 /** All that the rules need of one object. */
 export interface Entry extends Pick<StateObservation, "createdAt" | "phase" | "node" | "claims" | "unschedulable"> {

@@ -1,14 +1,12 @@
 // A setting that names a Service or a port that does not exist. Charts leave the addresses of optional parts in place,
 // so a name that leads nowhere counts only if the program crashes on it, or it was plainly meant for something else.
-import { minutes } from "../../../core/time.ts";
 import type { Calls, ServiceCall } from "../calls.ts";
 import { isMisspelling, letters, quoted, resembles, stemsOf } from "../compare.ts";
-import type { Entry } from "../entry.ts";
+import { type Entry, START_UP } from "../entry.ts";
 import { type ClusterView, indexBy, type Mismatch, remembered } from "../view.ts";
 import { portsOf, portThatAllCall } from "./ports.ts";
 
 const MOST_TRIED = 100;
-const START_UP = minutes(5);
 const ADDRESS_WORD = /(?:host(?:name)?|addr(?:ess)?|ur[il]|endpoint)$/;
 
 export const offeredBy = (service: Entry): number[] => service.spec.service?.ports.map(({ port }) => port) ?? [];

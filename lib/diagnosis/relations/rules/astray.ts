@@ -1,15 +1,13 @@
 // A setting that is named for a Service, and points somewhere else. That may well be meant, as with a proxy in the pod
 // or a database outside, so it counts only where the container fails.
-import { minutes } from "../../../core/time.ts";
 import type { AddressSetting, ContainerSpec } from "../../../intake/spec.ts";
 import { CANNOT_REACH, type Calls, isLoopback } from "../calls.ts";
 import { quoted } from "../compare.ts";
-import type { ContainerRun, Entry } from "../entry.ts";
+import { type ContainerRun, type Entry, START_UP } from "../entry.ts";
 import type { ClusterView, Mismatch } from "../view.ts";
 import { mismatch, namedBySettingIn, offeredBy } from "./addresses.ts";
 import { numberOf } from "./ports.ts";
 
-const START_UP = minutes(5);
 const FEWEST_RESTARTS = 3;
 /** A program works without these, and their defaults often name localhost. */
 const TELEMETRY = /otel|otlp|jaeger|zipkin|statsd|trac(?:e|ing)|metric|telemetry|collector|sentry|apm|log/i;

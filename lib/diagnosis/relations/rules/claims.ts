@@ -64,9 +64,29 @@ function comparison(
   };
 }
 
-export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
-  const pending = view.all("PersistentVolumeClaim").filter(({ isLive, phase }) => isLive && phase === "Pending");
-  if (pending.length === 0) return;
+/** The pods that wait for a node and use a claim, by its namespace and name. */
+type WaitingFor = (key: string) => Entry[];
+
+/** These are no faults. The mark keeps a claim whose class waits for a pod from counting as stalled. */
+function* unusedClaims(
+  pending: Entry[],
+  view: ClusterView,
+  waiting: Entry[],
+  waitingFor: WaitingFor,
+): Generator<Mismatch> {
+  if (view.all("Pod").length === 0) return;
+  // A table's row does not say which claims its pod uses.
+  const mayWaitIn = new Set(waiting.filter(({ spec }) => !spec.pod).map(({ namespace }) => namespace));
+  for (const entry of pending) {
+    const { namespace, name, spec } = entry;
+    const waitsForPod =
+      spec.claim && view.get("StorageClass", "", spec.claim.storageClass)?.spec.storageClass?.waitsForPod;
+    if (waitsForPod && waitingFor(`${namespace}/${name}`).length === 0 && !mayWaitIn.has(namespace))
+      yield { on: entry, cause: "volume.claim-pending", details: { unused: "true" } };
+  }
+}
+
+function* unfitClaims(pending: Entry[], view: ClusterView, waitingFor: WaitingFor): Generator<Mismatch> {
   const volumes = view
     .all("PersistentVolume")
     .filter(({ spec, isLive, phase }) => spec.volume && (isLive || phase === "Failed"));
@@ -74,14 +94,10 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
   const onOffer = volumes.filter(({ name, phase }) => phase !== "Bound" || !PROVISIONED.test(name));
   const ofClass = groupBy(onOffer, ({ spec }) => spec.volume?.storageClass ?? "");
   const reservedFor = indexBy(volumes, ({ spec }) => [spec.volume?.claim ?? ""]);
-  const waiting = view.all("Pod").filter(isWaiting);
-  const waitingFor = indexBy(waiting, ({ namespace, claims = [] }) => claims.map((name) => `${namespace}/${name}`));
-  // A table's row does not say which claims its pod uses.
-  const mayWaitIn = new Set(waiting.filter(({ spec }) => !spec.pod).map(({ namespace }) => namespace));
-  const showsPods = view.all("Pod").length > 0;
-  const provisions = view
-    .all("StorageClass")
-    .some(({ spec }) => spec.storageClass && spec.storageClass.provisioner !== NO_PROVISIONER);
+  // Where a class would make a volume, those that are in use elsewhere are not what a claim with no class lacks.
+  const needsOnlyAClass =
+    ofClass.get("")?.every(({ phase }) => phase === "Bound") &&
+    view.all("StorageClass").some(({ spec }) => spec.storageClass && spec.storageClass.provisioner !== NO_PROVISIONER);
   const againstClass = remembered((asked: string) => {
     const [claim, isRefused]: [ClaimSpec, boolean] = JSON.parse(asked);
     return comparison(claim, "", ofClass.get(claim.storageClass) ?? [], isRefused);
@@ -93,10 +109,6 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
     const key = `${entry.namespace}/${entry.name}`;
     const className = claim.storageClass;
     const storageClass = view.get("StorageClass", "", className)?.spec.storageClass;
-    if (storageClass?.waitsForPod && showsPods && waitingFor(key).length === 0 && !mayWaitIn.has(entry.namespace)) {
-      yield { on: entry, cause: "volume.claim-pending", details: { unused: "true" } };
-      continue;
-    }
     const isClassAbsent = className !== "" && !storageClass && view.isListed("StorageClass", "");
     const isStatic =
       className === "" || isClassAbsent || storageClass?.provisioner === NO_PROVISIONER || claim.volumeName;
@@ -107,9 +119,8 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
 
     const named = claim.volumeName ? view.get("PersistentVolume", "", claim.volumeName) : undefined;
     const own = named ? [named] : reservedFor(key).filter(({ phase }) => phase !== "Released");
-    // Where a class would make a volume, one that is in use elsewhere is not what a claim with no class lacks.
-    const isUnrelated = own.length === 0 && className === "" && !claim.selector?.length && provisions;
-    if (isUnrelated && !claim.volumeName && ofClass.get("")?.every(({ phase }) => phase === "Bound")) continue;
+    const takesAny = own.length === 0 && className === "" && !claim.selector?.length && !claim.volumeName;
+    if (takesAny && needsOnlyAClass) continue;
     const knowsOffer = claim.volumeName ? named : isRefused || view.isListed("PersistentVolume", "");
     const details =
       own.length > 0 ? comparison(claim, key, own, isRefused) : againstClass(JSON.stringify([claim, isRefused]));
@@ -126,4 +137,13 @@ export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
       yield { on: entry, cause: "volume.class-missing", subject: className, details: { compared, name: className } };
     }
   }
+}
+
+export function* claimMismatches(view: ClusterView): Generator<Mismatch> {
+  const pending = view.all("PersistentVolumeClaim").filter(({ isLive, phase }) => isLive && phase === "Pending");
+  if (pending.length === 0) return;
+  const waiting = view.all("Pod").filter(isWaiting);
+  const waitingFor = indexBy(waiting, ({ namespace, claims = [] }) => claims.map((name) => `${namespace}/${name}`));
+  yield* unusedClaims(pending, view, waiting, waitingFor);
+  yield* unfitClaims(pending, view, waitingFor);
 }

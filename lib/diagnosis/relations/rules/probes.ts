@@ -33,6 +33,8 @@ interface Probed {
 const soonestKill = ({ delay, period, failures }: Probe): number => delay + period * (failures - 1);
 const latestKill = (probe: Probe): number => soonestKill(probe) + probe.period + probe.timeout * probe.failures;
 
+const ranFor = ({ run, view }: Probed): number => view.now - (run.runningSince ?? view.now);
+
 function failures({ pod, container, probe, port }: Probed, ...outcomes: ProbeOutcome[]): number {
   return sumOf(pod.reports, (report) => {
     if (report.type !== "probe" || report.probe !== probe.type || !outcomes.includes(report.outcome)) return 0;
@@ -41,7 +43,8 @@ function failures({ pod, container, probe, port }: Probed, ...outcomes: ProbeOut
 }
 
 /** Its last run was killed as soon as this probe could, so the probe never passed, and the present run is no older. */
-function isKilledAtOnce({ pod, run, probe, view }: Probed): boolean {
+function isKilledAtOnce(probed: Probed): boolean {
+  const { pod, run, probe } = probed;
   const { reason, startedAt, finishedAt } = run.last ?? {};
   if (probe.type === "readiness" || reason === "OOMKilled" || !startedAt || !finishedAt) return false;
   const longest = seconds(latestKill(probe) + STOPPING);
@@ -50,7 +53,7 @@ function isKilledAtOnce({ pod, run, probe, view }: Probed): boolean {
     pod.reports.some(({ type, container = run.name }) => type === "killed" && container === run.name) &&
     lasted >= seconds(soonestKill(probe) - 1) &&
     lasted <= longest &&
-    view.now - (run.runningSince ?? view.now) <= 2 * longest
+    ranFor(probed) <= 2 * longest
   );
 }
 
@@ -65,8 +68,7 @@ function isHeldUnready({ pod, run, probe, view }: Probed): boolean {
 
 /** Another probe of the container that is passing, and so shows where and how the program answers. */
 function passingProbe(probed: Probed): (Probe & { port: number }) | undefined {
-  const { container, run, probe, view } = probed;
-  const ranFor = view.now - (run.runningSince ?? view.now);
+  const { container, run, probe } = probed;
   const lastRun = (run.last?.finishedAt ?? 0) - (run.last?.startedAt ?? 0);
   for (const other of container.probes) {
     const port = numberOf(other.port, container.ports);
@@ -83,7 +85,7 @@ function passingProbe(probed: Probed): (Probe & { port: number }) | undefined {
     const keptUp =
       lastRun >= seconds(other.delay + other.period) &&
       failed * 2 < failures(probed, "unanswered", "dropped", "garbled", "bad-request");
-    const passes = other.type === "readiness" ? run.ready || keptUp : ranFor > seconds(latestKill(other));
+    const passes = other.type === "readiness" ? run.ready || keptUp : ranFor(probed) > seconds(latestKill(other));
     if (passes) return { ...other, port };
   }
   return undefined;
@@ -141,8 +143,7 @@ function wrongPort(probed: Probed, siblings: Entry[]): Mismatch | undefined {
     (declared) => declared.port === container.listensOn || portsLeadingTo(pod, declared, view).length > 0,
   );
   const isRepeated = container.probes.some((other) => other !== probe && other.port === probe.port);
-  const ranFor = view.now - (run.runningSince ?? view.now);
-  const hadTime = run.restarts > 1 || ranFor >= (isRepeated ? SLOW_START_UP : START_UP);
+  const hadTime = run.restarts > 1 || ranFor(probed) >= (isRepeated ? SLOW_START_UP : START_UP);
   const worksElsewhere = (): boolean =>
     siblings.some(
       (other) =>

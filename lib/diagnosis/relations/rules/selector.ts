@@ -46,11 +46,12 @@ function awaitsElection(selector: LabelSet, pod: Entry, view: ClusterView): bool
 }
 
 /** A workload's main Service, which leads nowhere until one of its pods is elected. */
-export function lacksLeader({ namespace, name, spec }: Entry, view: ClusterView): boolean {
+export function lacksLeader(service: Entry, view: ClusterView): boolean {
+  if (view.podsOf(service).length > 0) return false;
+  const { namespace, name, spec } = service;
   const { selector = {} } = spec.service ?? {};
   const lasting = Object.entries(selector).filter((pair) => !ELECTED.test(pair.join("=")));
-  const pods = view.selected(namespace, Object.fromEntries(lasting));
-  return view.selected(namespace, selector).length === 0 && pods.some(({ workload }) => workload?.name === name);
+  return view.selected(namespace, Object.fromEntries(lasting)).some(({ workload }) => workload?.name === name);
 }
 
 function isMeant(service: Entry, pod: Entry, view: ClusterView): boolean {

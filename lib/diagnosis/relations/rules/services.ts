@@ -1,15 +1,11 @@
 // Why a Service leads nowhere, and which crashes follow from that.
 import { maxOf } from "../../../core/lists.ts";
-import { minutes } from "../../../core/time.ts";
 import { type Calls, callersIn } from "../calls.ts";
 import { pairsOf, quoted } from "../compare.ts";
-import type { Entry } from "../entry.ts";
+import { type Entry, START_UP } from "../entry.ts";
 import { type ClusterView, type Mismatch, remembered, WORKLOAD_KINDS } from "../view.ts";
 import { lostPort, portMismatch } from "./ports.ts";
 import { lacksLeader, selectorRule } from "./selector.ts";
-
-/** Pods that have been unready for less may simply be starting. */
-const START_UP = minutes(5);
 
 function scaledToZero(workload: Entry, service: Entry, callers: string[]): Mismatch {
   const compared = `It has 0 replicas, so Service ${quoted([service.name])} has no pods, and ${quoted(callers)} still ${new Set(callers).size > 1 ? "call" : "calls"} that Service.`;

@@ -62,8 +62,9 @@ function readyCells(columns: string[], words: string[]): ReadyCells | undefined 
 /** With no READY, only a plain word of failure can be judged, and only where no empty cell can have shifted it. */
 function statusCells(columns: string[], words: string[]): ReadyCells | undefined {
   const cellAt = (index: number): string | undefined => {
-    if (words.length === columns.length || (index === 0 && words.length < columns.length)) return words[index];
-    return index === columns.length - 1 && words.length < columns.length ? words.at(-1) : undefined;
+    if (words.length > columns.length) return undefined;
+    if (words.length === columns.length || index === 0) return words[index];
+    return index === columns.length - 1 ? words.at(-1) : undefined;
   };
   const status =
     columns

@@ -7,7 +7,7 @@ import { RATE_LIMITED } from "./port.ts";
 
 const MAY_HAVE_HAPPENED = new Set(["fatal_error", "internal_error", "request_timeout"]);
 const PASSING = new Set([
-  "ratelimited",
+  RATE_LIMITED,
   "rate_limited",
   "service_unavailable",
   "team_added_to_org",
