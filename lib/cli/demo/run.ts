@@ -13,7 +13,7 @@ import { messageLines } from "../shared/layout.ts";
 import { colors, printLines } from "../shared/terminal.ts";
 import { demoAgent } from "./agent.ts";
 import { CLUSTERS, gpuAlerts, gpuFaults, RUNBOOK, routine, STUCK_CLUSTERS, stuckCatalog } from "./recording.ts";
-import { latestOf, postsIn, shortfalls, unfixed } from "./verdict.ts";
+import { latestOf, outdated, postsIn, shortfalls, unfixed } from "./verdict.ts";
 
 /** Several times what the demo takes, so that a busy machine is slow rather than wrong. */
 const PATIENCE = seconds(75);
@@ -57,6 +57,7 @@ export async function run(): Promise<void> {
     const wrongNow = async (): Promise<string[]> => [
       ...shortfalls(stack.messages(), await stack.incidents()),
       ...unfixed(stack.messages()),
+      ...outdated(stack.messages()),
     ];
     await until(deadline, async () => (await wrongNow()).length === 0);
 

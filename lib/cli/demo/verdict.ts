@@ -1,7 +1,7 @@
 import { number } from "../../core/text/words.ts";
 import type { IncidentJson } from "../../incidents/incident-json.ts";
 import type { SlackEntry } from "../../notify/sinks/slack/port.ts";
-import { EXPECTED, STUCK_CLUSTERS } from "./recording.ts";
+import { catalogPod, EXPECTED, STUCK_CLUSTERS } from "./recording.ts";
 
 export const postsIn = (entries: SlackEntry[]): SlackEntry[] => entries.filter(({ kind }) => kind === "post");
 
@@ -28,3 +28,11 @@ export const unfixed = (entries: SlackEntry[]): string[] =>
   STUCK_CLUSTERS.filter(
     (cluster) => !entries.some(({ text }) => new RegExp(`Fixed: runbook \\S+ on \\S+ in ${cluster}`).test(text)),
   ).map((cluster) => `no reply says that the runbook fixed ${cluster}`);
+
+/** The deleted pods that a message still says to delete. Edits are spaced out, so a reply can be ahead of them. */
+export function outdated(entries: SlackEntry[]): string[] {
+  const shown = JSON.stringify(postsIn(entries).map((post) => latestOf(post, entries).blocks));
+  return STUCK_CLUSTERS.map(catalogPod)
+    .filter(({ name }) => shown.includes(`delete pod ${name}`))
+    .map(({ name, cluster }) => `a message still says to delete ${name} in ${cluster}`);
+}

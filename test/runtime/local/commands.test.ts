@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { EXPECTED } from "../../../lib/cli/demo/recording.ts";
-import { shortfalls } from "../../../lib/cli/demo/verdict.ts";
+import { catalogPod, EXPECTED } from "../../../lib/cli/demo/recording.ts";
+import { outdated, shortfalls } from "../../../lib/cli/demo/verdict.ts";
 import { slackTokenFor } from "../../../lib/cli/local/run.ts";
 import { shiftToEnd } from "../../../lib/cli/send/shift.ts";
 import { clientConfigFor } from "../../../lib/core/aws/queue-client.ts";
@@ -61,4 +61,12 @@ test("the demo fails on a missing, partial or extra message", () => {
   expect(shortfalls([first, second, { ...first, ts: "again" }], incidents)).toEqual([
     expect.stringContaining("3 messages"),
   ]);
+});
+
+test("the demo is not over while a message says to delete a pod that the runbook deleted", () => {
+  const { name } = catalogPod("edge-074");
+  const post = { kind: "post", ts: "1", blocks: [`kubectl delete pod ${name}`] };
+  const reply = { kind: "reply", ts: "2", thread: "1", blocks: ["Fixed"] };
+  expect(outdated([post, reply])).toEqual([`a message still says to delete ${name} in edge-074`]);
+  expect(outdated([post, reply, { ...post, kind: "edit", blocks: ["Nothing to run"] }])).toEqual([]);
 });
