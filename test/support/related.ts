@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readEvidence } from "../../lib/cli/shared/evidence.ts";
 import { plain } from "../../lib/core/text/hint.ts";
+import { defaultConfig } from "../../lib/runtime/config/schema.ts";
 import { explain } from "../../lib/runtime/simulation/offline.ts";
 
 const NOW = Date.UTC(2026, 2, 3, 12);
@@ -99,7 +100,7 @@ export async function read(input, isSnapshot = true) {
   try {
     const file = join(folder, "input");
     writeFileSync(file, typeof input === "string" ? input : JSON.stringify(Array.isArray(input) ? list(input) : input));
-    return await readEvidence([file], { cluster: "unnamed", isSnapshot });
+    return { ...(await readEvidence([file], { cluster: "unnamed", isSnapshot })), config: defaultConfig() };
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -2,13 +2,14 @@ import type { ObjectRef } from "../../core/names/objects.ts";
 import { once } from "../../core/once.ts";
 import { maskCredentials } from "../../core/text/mask.ts";
 import { classifyAlert } from "../../diagnosis/alerts/classify.ts";
-import { type Catalogue, createCatalogue } from "../../diagnosis/causes/catalogue.ts";
+import { builtInCauses } from "../../diagnosis/causes/built-in.ts";
+import { type Catalogue, catalogueOf, createCatalogue } from "../../diagnosis/causes/catalogue.ts";
 import { clueIn } from "../../diagnosis/causes/event-clue.ts";
 import { readState } from "../../diagnosis/kinds/index.ts";
 import type { Diagnosis } from "../../diagnosis/signal.ts";
 import type { AlertObservation, EventObservation, Observation } from "../../intake/observation.ts";
-import { loadConfig } from "../../runtime/config/load.ts";
-import { type EvidenceOptions, readEvidenceUnder, warnOfNotLookedAt } from "../shared/evidence.ts";
+import { configFile, loadConfig } from "../../runtime/config/load.ts";
+import { type EvidenceOptions, readEvidence, warnOfNotLookedAt } from "../shared/evidence.ts";
 import { colors, oneLine, printLines } from "../shared/terminal.ts";
 
 type LinePrinter = (object: ObjectRef, said: { reason: string; message: string }, diagnosis: Diagnosis) => string;
@@ -57,10 +58,11 @@ function* lines(read: (Observation | string)[], catalogue: Catalogue, format: Li
 }
 
 export async function run(files: string[], options: EvidenceOptions): Promise<void> {
-  const config = await loadConfig(options.config);
-  const catalogue = createCatalogue(config);
+  // The config's schema loads every sink and action, which a run with no config need not wait for.
+  const hasConfig = configFile(options.config) !== undefined;
+  const catalogue = hasConfig ? createCatalogue(await loadConfig(options.config)) : catalogueOf(builtInCauses);
   const format = options.json ? asJson : asText;
-  const read = await readEvidenceUnder<string>(config, files, options, (event) => eventLine(event, catalogue, format));
+  const read = await readEvidence<string>(files, options, (event) => eventLine(event, catalogue, format));
   await printLines(lines(read.observations, catalogue, format));
   warnOfNotLookedAt(read);
 }

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { incidentJson } from "../../incidents/incident-json.ts";
+import { loadConfig } from "../../runtime/config/load.ts";
 import { explain } from "../../runtime/simulation/offline.ts";
 import { type EvidenceOptions, readEvidence } from "../shared/evidence.ts";
 import { printJson, printLines } from "../shared/terminal.ts";
@@ -9,8 +10,9 @@ import { notJudged, unexplained, unreadyJson } from "./unexplained.ts";
 export async function run(files: string[], options: EvidenceOptions): Promise<void> {
   // V8 would let the heap grow to four times its size at the moment when a large List has just been parsed.
   setFlagsFromString("--heap-growing-percent=30");
+  const config = await loadConfig(options.config);
   const evidence = await readEvidence(files, { ...options, isSnapshot: true });
-  const found = await explain(evidence.observations, evidence.config);
+  const found = await explain(evidence.observations, config);
   if (!options.json) return printLines(explanation(found, evidence));
   const open = found.incidents.filter(({ status }) => status === "open");
   return printJson({

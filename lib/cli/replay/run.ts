@@ -13,7 +13,7 @@ import { type ThreadPool, threadPool } from "../../runtime/simulation/clusters/t
 import { type Replay, replay } from "../../runtime/simulation/offline.ts";
 import type { PlayOptions } from "../../runtime/simulation/playback.ts";
 import { createRecorder, type Recording } from "../../runtime/simulation/recording/recorder.ts";
-import { type EvidenceOptions, type InputCounts, readEvidenceUnder } from "../shared/evidence.ts";
+import { type EvidenceOptions, type InputCounts, readEvidence } from "../shared/evidence.ts";
 import { type NotLookedAt, notLookedAtPhrases } from "../shared/not-looked-at.ts";
 import { notLookedAtLines } from "../shared/tally.ts";
 import { oneLine, printLines } from "../shared/terminal.ts";
@@ -67,7 +67,7 @@ async function record(files: string[], options: ReplayFlags): Promise<ReplayInpu
     heartbeats = [],
     input,
     notLookedAt,
-  } = await readEvidenceUnder<number>(config, files, options, (event) => {
+  } = await readEvidence<number>(files, options, (event) => {
     pool.expect(++held);
     return hold(event);
   });

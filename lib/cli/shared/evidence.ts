@@ -1,6 +1,5 @@
 import { joined, sumOf } from "../../core/lists.ts";
 import { KINDS_WITH_SPECS } from "../../diagnosis/kinds/index.ts";
-import { relate, uncomparedServices } from "../../diagnosis/relations/recorded.ts";
 import { mayReport } from "../../diagnosis/relations/reports.ts";
 import { readInputs } from "../../intake/files.ts";
 import type { Heartbeat } from "../../intake/heartbeat.ts";
@@ -8,8 +7,6 @@ import { compiling } from "../../intake/objects/compiling.ts";
 import type { EventObservation, Observation } from "../../intake/observation.ts";
 import type { EventHolder, Reading, Rejection } from "../../intake/reading.ts";
 import { redate } from "../../intake/saved/misdated.ts";
-import { loadConfig } from "../../runtime/config/load.ts";
-import type { Config } from "../../runtime/config/schema.ts";
 import type { LiveOptions } from "./live-clusters.ts";
 import { type NotLookedAt, notLookedAtPhrases, tidied, unreadable } from "./not-looked-at.ts";
 import { oneLine, warn } from "./terminal.ts";
@@ -34,21 +31,17 @@ export interface InputCounts {
 }
 
 export interface ReadInput<Held = never> {
-  config: Config;
   observations: (Observation | Held)[];
   heartbeats?: Heartbeat[];
   input: InputCounts;
   notLookedAt: NotLookedAt[];
 }
 
-/** Loads the config, reads the input, and reports on standard error what could not be read. */
-export async function readEvidence(files: string[], options: EvidenceOptions): Promise<ReadInput> {
-  return readEvidenceUnder(await loadConfig(options.config), files, options);
-}
-
-/** `hold` is given the Events of files as they are read. Those of pasted text and live clusters stay whole. */
-export async function readEvidenceUnder<Held extends number | string = never>(
-  config: Config,
+/**
+ * Reads the input, and reports on standard error what could not be read.
+ * `hold` is given the Events of files as they are read. Those of pasted text and live clusters stay whole.
+ */
+export async function readEvidence<Held extends number | string = never>(
   files: string[],
   options: EvidenceOptions,
   hold?: EventHolder<Held>,
@@ -70,11 +63,13 @@ export async function readEvidenceUnder<Held extends number | string = never>(
     objects,
     rejected: rejected.length,
   };
-  const uncompared = uncomparedServices(whole);
-  if (objects > 0)
+  let uncompared: Observation[] = [];
+  if (objects > 0) {
+    const { relate, uncomparedServices } = await import("../../diagnosis/relations/recorded.ts");
+    uncompared = uncomparedServices(whole);
     for (const state of relate(whole, [...reports.values()], options.isSnapshot ?? false)) observations.push(state);
+  }
   return {
-    config,
     observations,
     heartbeats,
     input,

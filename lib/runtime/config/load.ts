@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../core/input-error.ts";
-import { type Config, defaultConfig } from "./schema.ts";
+import type { Config } from "./schema.ts";
 
 export const DEFAULT_CONFIG_FILE = "triage.yaml";
 export const CONFIG_FILES = [DEFAULT_CONFIG_FILE, "triage.yml"];
@@ -20,7 +20,7 @@ export const loadConfig = (path?: string): Promise<Config> => loadForStack(path)
 /** For a config that is about to run. `warn` gets each of its pitfalls, with the line. */
 export async function loadForStack(path?: string, warn?: (line: string) => void): Promise<Config> {
   const file = configFile(path);
-  if (file === undefined) return defaultConfig();
+  if (file === undefined) return (await import("./schema.ts")).defaultConfig();
   // Most runs have no config, and need not pay for loading the YAML parser.
   const { invalidConfig, pitfallLines, readConfig } = await import("./read.ts");
   const { config, errors, locate } = await readConfig(file);
