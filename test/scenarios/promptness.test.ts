@@ -28,9 +28,10 @@ test("a roll-up names a fault within 75 seconds of its being due, wherever that 
 /** A posted fault whose pods grow in number while Slack refuses every edit. */
 async function atTheLimit() {
   const story = timeline();
-  const [first, second] = [story.pod("east", "shop/cart"), story.pod("east", "shop/cart")];
-  story.every("1m", "0m", "9m", missingSecret(first, "tls"));
-  story.every("1m", "5m", "9m", missingSecret(second, "tls"));
+  const onePod = () => missingSecret(story.pod("east", "shop/cart"), "tls");
+  story.every("1m", "0m", "9m", ...Array.from({ length: 50 }, onePod));
+  // Each new pod wakes the incident, and together they are too few to be news.
+  for (let second = 300; second < 540; second += 10) story.at(`${second}s`, onePod());
   await story.until("5m");
   const { slack } = story.ports;
   const limit = { isReached: true, refused: 0 };
@@ -51,7 +52,7 @@ test("at Slack's limit, an edit with no news is tried at most once a minute, and
   const { story, limit } = await atTheLimit();
   expect(limit.refused).toBeGreaterThan(0);
   expect(limit.refused).toBeLessThanOrEqual(5);
-  expect(JSON.stringify(story.slack().at(-1).blocks)).not.toContain("2 pods");
+  expect(JSON.stringify(story.slack().at(-1).blocks)).not.toContain("74 pods");
   await story.until("13m");
-  expect(JSON.stringify(story.slack().at(-1).blocks)).toContain("2 pods");
+  expect(JSON.stringify(story.slack().at(-1).blocks)).toContain("74 pods");
 });
