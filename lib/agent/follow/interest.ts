@@ -2,7 +2,7 @@
 
 import { bisector } from "d3-array";
 import { hours, minutes } from "../../core/time.ts";
-import { KINDS } from "../../diagnosis/kinds/index.ts";
+import { KINDS, stallOf } from "../../diagnosis/kinds/index.ts";
 import { hasEnded } from "../../diagnosis/kinds/pod/stranded.ts";
 import type { StateFault, StateReading, Step } from "../../diagnosis/signal.ts";
 import type { StateObservation } from "../../intake/observation.ts";
@@ -63,12 +63,15 @@ export function faultSummaryOf(
   ]);
 }
 
-/** Leaves out what is long over, and a deletion whose deadline still lies ahead. */
-export const faultsThatCount = ({ faults }: StateReading, state: StateObservation): StateFault[] =>
-  faults.filter(
-    ({ endedAt = state.at, firstSeen }) =>
-      state.at - endedAt < MEMORY && (state.deleteBy === undefined || firstSeen <= state.at),
+/** Leaves out what is long over, and a stall or a deletion whose deadline still lies ahead. */
+export function faultsThatCount({ faults }: StateReading, state: StateObservation): StateFault[] {
+  const stall = stallOf(state);
+  const early = stall && state.at < stall.faultAt ? stall.cause : undefined;
+  return faults.filter(
+    ({ cause, endedAt = state.at, firstSeen }) =>
+      cause !== early && state.at - endedAt < MEMORY && (state.deleteBy === undefined || firstSeen <= state.at),
   );
+}
 
 const IN_ORDER: Step[] = ["Ready", "Reconciled", "Bound", "NodeReady"];
 

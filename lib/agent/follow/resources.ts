@@ -1,8 +1,8 @@
-// Custom resources may be countless, so only those that fail or have failed are kept.
+// Custom resources may be countless, so only those that fail, have failed or are not ready are kept.
 
 import { minutes } from "../../core/time.ts";
 import { objectId } from "../../diagnosis/engine/signals.ts";
-import { KINDS } from "../../diagnosis/kinds/index.ts";
+import { KINDS, stallOf } from "../../diagnosis/kinds/index.ts";
 import { keptState } from "../../intake/objects/index.ts";
 import type { Kinds } from "../../intake/objects/kinds.ts";
 import type { StateObservation } from "../../intake/observation.ts";
@@ -35,6 +35,7 @@ const withEveryObject = ({ group }: WatchedKind): Kinds => ({
 });
 
 const isFailed = (state: StateObservation): boolean => state.resource?.health === "failed";
+const concernOf = (state: StateObservation): number => (isFailed(state) ? 2 : Number(stallOf(state) !== undefined));
 
 export function createResources(
   ports: StatePorts,
@@ -61,12 +62,14 @@ export function createResources(
     let unseen = new Set<string>();
 
     function isAdmitted(state: StateObservation, id: string): boolean {
-      // Two groups may have a kind and an object of one name. The one that fails is kept.
+      // Two groups may have a kind and an object of one name. The one that is worse off is kept.
       const twin = inventory.get(id);
-      if (twin) return isFailed(state) && !state.deleted && !isFailed(stateAt(twin, 0));
+      if (twin) return !state.deleted && concernOf(state) > concernOf(stateAt(twin, 0));
       if (state.deleted) return false;
       const hasRoom = (share: number): boolean => own.size < MOST_OF_KIND * share && holders.size < MOST_IN_ALL * share;
       if (isFailed(state) || following.get(id)) return hasRoom(1);
+      // Most are only on their way up, and must leave room for failures.
+      if (stallOf(state)) return hasRoom(0.6);
       return !listed.has(name) && mayHaveRecovered(state) && hasRoom(0.2);
     }
 

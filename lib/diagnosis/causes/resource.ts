@@ -1,8 +1,10 @@
+import type { Phrase } from "../../core/text/hint.ts";
+import { hours } from "../../core/time.ts";
 import type { Target } from "../finding.ts";
-import { type Cause, code } from "./cause.ts";
+import { type Cause, code, type HintDraft } from "./cause.ts";
 import { clusterKubectl, type DraftStep, fix, kubectl, look, say } from "./hint-kit.ts";
 import { toolSteps } from "./resource-tools.ts";
-import { patient, timings } from "./timing.ts";
+import { patient, type Timing, timings, transient } from "./timing.ts";
 
 /** With its group, since many operators have a `Cluster` or a `Policy`. */
 const typeOf = ({ object, details: { kind = object.kind, group } }: Target): string =>
@@ -31,27 +33,56 @@ function stepsFor(target: Target): DraftStep[] {
   ];
 }
 
+const nameOf = ({ details, object, workload }: Target): Phrase =>
+  say`${details.kind ?? object.kind} ${code(workload?.name ?? object.name)}`;
+
+const readStatus = (target: Target): DraftStep =>
+  look("Read its status and Events", kubectl(target, "describe", typeOf(target), target.object.name));
+
+const failedHint = (target: Target): HintDraft => ({
+  title: say`${nameOf(target)} is unhealthy`,
+  why: target.details.says
+    ? say`Its controller reports that ${code(target.details.says)}.`
+    : "Its controller reports a failure in its status.",
+  steps: [readStatus(target), ...stepsFor(target)],
+});
+
+function notReadyHint(target: Target): HintDraft {
+  const { says = "", reason, lasted } = target.details;
+  const why = reason ? say`The reason is now ${code(reason)}.` : "It gives no reason.";
+  const time = lasted ? `, and has for ${lasted} or more` : "";
+  return {
+    title: say`${nameOf(target)} is not ready`,
+    why: say`The object shows that ${code(says)}${time}. ${why}`,
+    steps: [
+      readStatus(target),
+      ...toolSteps(target),
+      fix("Provide what it waits for. If it names nothing, check that its operator runs, and read that log."),
+    ],
+  };
+}
+
+/** Longer than a cloud usually takes to make a database or a cluster. */
+export const RESOURCE_PATIENCE = hours(1);
+
+const whileNotReady: Timing = {
+  ...transient(timings.controller, RESOURCE_PATIENCE),
+  clearedBy: ["Reconciled", "PartlyReady"],
+};
+
+/** One cause for both, since a controller that retries goes back and forth between an error and a neutral reason. */
 export const resourceUnhealthy: Cause = {
   id: "resource.unhealthy",
   label: "an unhealthy custom resource",
-  meaning: "A custom resource's own conditions or phase say that it has failed.",
+  meaning: "A custom resource's own conditions or phase say that it has failed, or has not been ready for an hour.",
   symptom: true,
   match: [],
-  subject: ({ kind }) => kind,
+  subject: ({ kind, partOf = kind }) => partOf,
   scope: "workload",
   severity: "warning",
-  timing: patient(timings.controller),
+  timing: ({ unready }) => (unready ? whileNotReady : patient(timings.controller)),
   follows: "own-pods",
   explains: ["unknown"],
-  hint: (target) => ({
-    title: say`${target.details.kind ?? target.object.kind} ${code(target.workload?.name ?? target.object.name)} is unhealthy`,
-    why: target.details.says
-      ? say`Its controller reports that ${code(target.details.says)}.`
-      : "Its controller reports a failure in its status.",
-    steps: [
-      look("Read its status and Events", kubectl(target, "describe", typeOf(target), target.object.name)),
-      ...stepsFor(target),
-    ],
-  }),
+  hint: (target) => (target.details.unready ? notReadyHint(target) : failedHint(target)),
   examples: [],
 };

@@ -1,10 +1,13 @@
 import * as z from "zod";
+import { workloadKey } from "../../core/names/workload.ts";
 import { conditions, flag, section } from "../../intake/objects/fields.ts";
-import type { Condition } from "../../intake/observation.ts";
+import type { Condition, StateObservation } from "../../intake/observation.ts";
 import type { Reader } from "./evidence.ts";
 import { conditionOf, diagnose, reconciledIf } from "./evidence.ts";
 import type { KindModule } from "./kind.ts";
+import { notReady } from "./not-ready.ts";
 import { isStale, many, part, word } from "./resources/verdict.ts";
+import type { Stall } from "./stalled.ts";
 
 const dated = part({
   metadata: part({ generation: word }),
@@ -43,6 +46,21 @@ const keepCertificate = z.unknown().transform((raw) => {
   return { conditions: currentConditions(raw), own: name ? { issuerKind: kind, issuerName: name } : undefined };
 });
 
+const UNDER_WAY = /^(Progressing|DependencyNotReady)$/;
+/** Flux's controllers put the name before or after the word. */
+const DEPENDENCY = /(?:dependency|unable to get) '(?<namespace>[a-z\d-]{1,63})\/(?<name>[a-z\d.-]{1,253})'/;
+
+function stallOfAddOn(state: StateObservation, group: string): Stall | undefined {
+  const ready = conditionOf(state, "Ready");
+  if (!ready?.since || ready.status === "True" || !UNDER_WAY.test(ready.reason ?? "")) return undefined;
+  const { namespace, name } = DEPENDENCY.exec(ready.message ?? "")?.groups ?? {};
+  const dependency = namespace && name ? workloadKey({ namespace, name }) : undefined;
+  const says = `status.conditions[Ready] is ${ready.status}`;
+  const stall = notReady(state, ready, { kind: state.object.kind, group, says, dependency });
+  // Healthy objects progress and wait for each other at every interval, which is not worth a signal.
+  return stall && { ...stall, isTimedByCause: /\bnot found\b/.test(ready.message ?? "") };
+}
+
 /** For a kind that reports through `Ready`. Its failures are `cause`, unless the message names a better one. */
 const readAddOn =
   (cause: string): Reader =>
@@ -50,8 +68,7 @@ const readAddOn =
     const ready = conditionOf(object, "Ready");
     // A Certificate stays Ready on the old certificate while its renewal fails.
     const issuing = conditionOf(object, "Issuing", "False");
-    const unready =
-      ready?.status === "False" && !/^(Progressing|DependencyNotReady)$/.test(ready.reason ?? "") ? ready : undefined;
+    const unready = ready?.status === "False" && !UNDER_WAY.test(ready.reason ?? "") ? ready : undefined;
     const failure = issuing?.reason === "Failed" ? issuing : unready;
     const details = {
       ...issuedBy.safeParse(object.own).data,
@@ -67,7 +84,8 @@ const readAddOn =
 
 function addOn(kind: string, group: string, cause: string, version = "v1"): KindModule {
   const resource = `${kind.toLowerCase().replace(/y$/, "ie")}s`;
-  return { kind, group, watch: { resource, version, optional: true }, keep, read: readAddOn(cause) };
+  const watch = { resource, version, optional: true };
+  return { kind, group, watch, keep, read: readAddOn(cause), stall: (state) => stallOfAddOn(state, group) };
 }
 
 const flux = (kind: string, controller: string, version?: string): KindModule =>

@@ -19,7 +19,7 @@ import { olm } from "./olm.ts";
 import { openShift } from "./openshift.ts";
 import { pod } from "./pod/index.ts";
 import { related } from "./related.ts";
-import { customFields, readResource } from "./resources/index.ts";
+import { customFields, readResource, resourceStall } from "./resources/index.ts";
 import { controllerRevision, cronJob } from "./revisions.ts";
 import type { Stall } from "./stalled.ts";
 import { workloads } from "./workloads.ts";
@@ -53,8 +53,10 @@ export const KINDS_WITH_SPECS = { ...KINDS, keepsSpecs: true };
 export const stateOf = (raw: unknown, context: { cluster: string; at: number }): StateObservation | undefined =>
   keptState(raw, context, KINDS);
 
-export const stallOf = (state: StateObservation): Stall | undefined =>
-  state.deleted || state.deleteBy !== undefined ? undefined : KINDS.get(state.object.kind)?.stall?.(state);
+export function stallOf(state: StateObservation): Stall | undefined {
+  if (state.deleted || state.deleteBy !== undefined) return undefined;
+  return state.resource ? resourceStall(state) : KINDS.get(state.object.kind)?.stall?.(state);
+}
 
 /** A status often says one thing twice, as the waiting reason and as the last termination. The first is kept. */
 function distinct(faults: StateFault[], catalogue: Catalogue): StateFault[] {
@@ -79,6 +81,7 @@ export function readState(state: StateObservation, catalogue: Catalogue): StateR
     return { faults: [], progress: [...progress, step(state, "Deleted", state.deletingSince)] };
   }
   const stall = faults.every(({ endedAt }) => endedAt !== undefined) ? stallOf(state) : undefined;
-  const stalled = stall && state.at >= stall.faultAt ? [fault(state, stall.cause, stall)] : [];
+  const stalled =
+    stall && (stall.isTimedByCause || state.at >= stall.faultAt) ? [fault(state, stall.cause, stall)] : [];
   return { faults: distinct([...faults, ...stalled], catalogue), progress };
 }

@@ -9,6 +9,8 @@ export interface Stall extends StatusReport {
   cause: string;
   /** From when it counts as a fault, if nothing changes. */
   faultAt: number;
+  /** It is a fault from the start, and its cause's timing does the waiting. So it is told with no later state. */
+  isTimedByCause?: boolean;
 }
 
 export function stall(

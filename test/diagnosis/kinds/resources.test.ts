@@ -84,12 +84,15 @@ test.each([
 });
 
 test.each([
-  ["unclear", "on its way up", having(condition("Ready", "False", 5, "Creating"))],
-  [
-    "unclear",
-    "named after errors",
-    having(condition("Ready", "False", 5, "NotReady", "pod error-pages-0 is starting")),
-  ],
+  ["on its way up", having(condition("Ready", "False", 5, "Creating"))],
+  ["named after errors", having(condition("Ready", "False", 5, "NotReady", "pod error-pages-0 is starting"))],
+])("has not failed, and is no problem within the hour: one %s", async (_, raw) => {
+  expect(stateAt(raw).resource.health).toBe("unclear");
+  expect(steps(read(raw))).toEqual([]);
+  expect(await incidentsOf(raw)).toEqual([]);
+});
+
+test.each([
   [
     "unclear",
     "of an earlier spec",

@@ -55,7 +55,7 @@ function isFailing(condition: StatusCondition): boolean {
 }
 
 /** A list that repeats a type is a history, in which the last word on each type stands. */
-function current(conditions: StatusCondition[]): StatusCondition[] {
+export function current(conditions: StatusCondition[]): StatusCondition[] {
   const inOrder = conditions.toSorted((a, b) => timeOf(a) - timeOf(b));
   return [...new Map(inOrder.map((condition) => [condition.type, condition])).values()];
 }

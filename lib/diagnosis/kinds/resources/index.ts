@@ -3,19 +3,25 @@ import { maskCredentials } from "../../../core/text/mask.ts";
 import { LIMITS } from "../../../intake/limits.ts";
 import type { KindFields } from "../../../intake/objects/fields.ts";
 import { customGroupOf } from "../../../intake/objects/kinds.ts";
-import type { StateObservation } from "../../../intake/observation.ts";
+import type { ResourceHealth, StateObservation } from "../../../intake/observation.ts";
 import { timeOf } from "../../../intake/timestamps.ts";
 import { revisionOfObject } from "../../changes/revision.ts";
-import { fault, type Reader, reconciledIf } from "../evidence.ts";
+import type { Details } from "../../signal.ts";
+import { conditionOf, fault, type Reader, reconciledIf, step } from "../evidence.ts";
+import { notReady } from "../not-ready.ts";
+import type { Stall } from "../stalled.ts";
 import { acmManagedCluster } from "./acm-managed-cluster.ts";
 import { acmPolicy } from "./acm-policy.ts";
 import { argoApplication } from "./argo-application.ts";
 import { argoRollout } from "./argo-rollout.ts";
+import { ATTEMPT } from "./by-design.ts";
 import { certManagerIssuer } from "./cert-manager-issuer.ts";
 import { clusterApi } from "./cluster-api.ts";
 import { judgeByConvention, reasonToWait } from "./conventions.ts";
 import { flaggerCanary } from "./flagger-canary.ts";
 import { gloo } from "./gloo.ts";
+import { prometheusOperator } from "./prometheus-operator.ts";
+import { judgeReadiness } from "./readiness.ts";
 import type { ResourceVerdict } from "./verdict.ts";
 
 const KNOWN = [
@@ -27,13 +33,24 @@ const KNOWN = [
   acmManagedCluster,
   clusterApi,
   gloo,
+  prometheusOperator,
 ];
+
+function judgeUnknown(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
+  const verdict = judgeByConvention(raw);
+  if (verdict && verdict.health !== "unclear") return verdict;
+  const readiness = judgeReadiness(raw, group, kind);
+  return readiness?.ready === "True" ? verdict && { ...verdict, ready: "True" } : (readiness ?? verdict);
+}
 
 function judgeResource(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
   const known = KNOWN.find((one) => one.group.test(group) && one.kind.test(kind));
-  const own = known?.verdict.parse(raw);
+  const own = known?.verdict?.parse(raw);
   const wait = reasonToWait(raw);
-  if (!wait) return own ?? judgeByConvention(raw);
+  if (!wait) {
+    const verdict = own ?? judgeUnknown(raw, group, kind);
+    return verdict && { blames: known?.runsAs?.parse(raw), ...verdict };
+  }
   if (wait.health === "paused") return known?.failsWhilePaused && own?.health === "failed" ? own : wait;
   const behind = known?.observesOnSuccess ? (own ?? judgeByConvention(raw)) : undefined;
   return behind?.health === "failed" ? behind : wait;
@@ -49,13 +66,22 @@ export function customFields(raw: unknown, kind: string, apiVersion: string | un
   const group = customGroupOf(apiVersion);
   const verdict = group && judgeResource(raw, group, kind);
   if (!group || !verdict) return undefined;
-  const { health, says, blames, reason, message, since } = verdict;
-  const words = health === "failed" && {
+  const { health, says, blames, reason, message, since, ready } = verdict;
+  const words = {
     reason: reason && phrase(reason),
     message: message && shorten(message, LIMITS.messageLength),
   };
   const own = group === "argoproj.io" && kind === "Rollout" ? revisionOfObject(raw) : undefined;
-  return { own, resource: { group, health, says: phrase(says), blames }, phaseSince: timeOf(since), ...words };
+  const phaseSince = timeOf(since);
+  // Whatever its own name, the main condition is kept as `Ready`.
+  const main = ready && { type: "Ready", status: ready, ...(ready !== "True" && { ...words, since: phaseSince }) };
+  return {
+    own,
+    resource: { group, health, says: phrase(says), blames },
+    phaseSince,
+    ...(health === "failed" && words),
+    ...(main && { conditions: [main] }),
+  };
 }
 
 /** Where the kind's Events have a cause of their own, its state has the same, so that the two are one incident. */
@@ -70,23 +96,36 @@ function causeOf({ object: { kind }, resource, reason }: StateObservation): stri
   return "resource.unhealthy";
 }
 
-/** One attempt at something, which is kept after a later one has succeeded. */
-const ATTEMPT = /(Run|Job|Workflow|Backup|Restore|Request|Revision|Build|Experiment|Order|Challenge)$/;
 /** A schedule often does not own what it starts, but puts the time in its name. */
 const SCHEDULED = /-\d{8,14}(-[a-z\d]+)?$/;
 
+function detailsOf({ object }: StateObservation, { group, says, blames }: ResourceHealth): Details & { says: string } {
+  // Naming a namespace makes the engine work out all of them together.
+  const workloadNamespace = blames?.namespace === object.namespace ? undefined : blames?.namespace;
+  return { kind: object.kind.replace(`.${group}`, ""), group, says, workload: blames?.name, workloadNamespace };
+}
+
+export function resourceStall(state: StateObservation): Stall | undefined {
+  const { resource } = state;
+  const main = conditionOf(state, "Ready");
+  if (resource?.health !== "unclear" || !main || main.status === "True") return undefined;
+  return notReady(state, main, detailsOf(state, resource));
+}
+
 export const readResource: Reader = (state) => {
   const { resource, reason, message, phaseSince: since, object } = state;
+  if (resource?.health === "unclear" && conditionOf(state, "Ready", "True"))
+    return { faults: [], progress: [step(state, "PartlyReady")] };
   if (resource?.health !== "failed") return reconciledIf(resource?.health === "healthy", state, [], since);
-  const { group, says, blames } = resource;
-  const kind = object.kind.replace(`.${group}`, "");
+  const details = detailsOf(state, resource);
+  const { kind = "", says } = details;
   const isOneOfMany = ATTEMPT.test(kind) && (state.owner || SCHEDULED.test(object.name));
   const report = {
     reason,
     message: message ? `${says}: ${message}` : says,
     since,
     endedAt: isOneOfMany ? (since ?? state.createdAt ?? state.at) : undefined,
-    details: { kind, group, says, workload: blames?.name, workloadNamespace: blames?.namespace },
+    details,
   };
   return { faults: [fault(state, causeOf(state), report)], progress: [] };
 };

@@ -8,13 +8,17 @@ export interface ResourceVerdict extends Omit<ResourceHealth, "group"> {
   message?: string;
   /** As the object writes it. */
   since?: string;
+  /** Of an unclear object: the status of its main condition, where that can be relied on. */
+  ready?: string;
 }
 
 /** A kind that is known from its own API. Where it gives no verdict, the shared conventions decide. */
 export interface ResourceKind {
   group: RegExp;
   kind: RegExp;
-  verdict: z.ZodType<ResourceVerdict | undefined>;
+  verdict?: z.ZodType<ResourceVerdict | undefined>;
+  /** The workload whose pods it reports on, where that has another name. */
+  runsAs?: z.ZodType<ResourceVerdict["blames"]>;
   /** Its controller raises `status.observedGeneration` only on success, so a failure that is behind still stands. */
   observesOnSuccess?: boolean;
   /** Pausing it does not end what its own verdict calls a failure. */

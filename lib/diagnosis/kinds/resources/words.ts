@@ -23,5 +23,5 @@ export const namesWork = (name?: string): boolean => UNDER_WAY.test(spaced(name)
 export const namesRest = (name?: string): boolean => AT_REST.test(spaced(name)) && !/\bnot\b/.test(spaced(name));
 
 /** Names of objects may hold any word, so a message is read without them. */
-export const tellsFailure = (message = ""): boolean =>
-  namesFailure(message.slice(0, 400).replace(/"[^"]*"|\S*\w[-/.]\w\S*/g, ""));
+export const withoutNames = (message = ""): string => message.slice(0, 400).replace(/"[^"]*"|\S*\w[-/.]\w\S*/g, "");
+export const tellsFailure = (message?: string): boolean => namesFailure(withoutNames(message));

@@ -4,9 +4,22 @@ import type { Kinds } from "../../objects/kinds.ts";
 import type { Condition } from "../../observation.ts";
 import { fieldOf } from "../shapes.ts";
 
+const isUnready = (found: KindFields | undefined): boolean =>
+  found?.conditions?.some(({ status }) => status !== "True") ?? false;
+
+/** The plain fields from one heading to the next, at whatever depth, by the names that JSON gives them. */
+function fieldsUnder(fields: string[], heading: string, end: string): Record<string, string> {
+  const below = fields.includes(heading) ? fields.slice(fields.lastIndexOf(heading) + 1) : [];
+  const own = below.includes(end) ? below.slice(0, below.lastIndexOf(end)) : below;
+  const named = own.map(fieldOf).filter(([key, value]) => key && value);
+  return Object.fromEntries(
+    named.map(([key, value]) => [key.charAt(0).toLowerCase() + key.slice(1).replaceAll(" ", ""), value]),
+  );
+}
+
 /**
- * A failure in the conditions of a described custom resource.
- * Pasted text loses its nesting, so no other field can be placed, and nothing is called healthy.
+ * A failure, or an unmet main condition, in the conditions of a described custom resource.
+ * Pasted text loses its nesting, so other fields can only speak against those, and nothing is called healthy.
  */
 export function describedFailure(
   fields: string[],
@@ -19,13 +32,22 @@ export function describedFailure(
   if (!hasOneList || kind === "Service" || kinds.kept(kind)) return undefined;
   const paused = fields.some((line) => /^(?:Paused?|Suspend(?:ed)?): true$|\/paused: true$/.test(line));
   const raw = {
-    metadata: { generation: valueNamed("Generation") },
+    kind,
+    metadata: { name: valueNamed("Name"), namespace: valueNamed("Namespace"), generation: valueNamed("Generation") },
     spec: { paused },
     status: {
       observedGeneration: valueNamed("Observed Generation"),
       conditions: conditions.map(({ since, ...rest }) => ({ ...rest, lastTransitionTime: since && iso(since) })),
     },
   };
-  const found = kinds.customFields(raw, kind, valueNamed("API Version"));
-  return found?.resource?.health === "failed" ? found : undefined;
+  const judge = (more: object): KindFields | undefined =>
+    kinds.customFields({ ...raw, ...more }, kind, valueNamed("API Version"));
+  const found = judge({});
+  const { phase, state, printableStatus, completionTime } = fieldsUnder(fields, "Status:", "Events:");
+  const withTheRest = judge({
+    spec: { ...fieldsUnder(fields, "Spec:", "Status:"), paused },
+    status: { ...raw.status, phase, state, printableStatus, completionTime },
+  });
+  if (found?.resource?.health === "failed") return withTheRest?.resource?.health === "healthy" ? undefined : found;
+  return isUnready(found) && (isUnready(withTheRest) || withTheRest?.resource?.health === "failed") ? found : undefined;
 }

@@ -1,0 +1,158 @@
+// Custom resources that stay not ready, and name no failure.
+import { expect, test } from "vitest";
+import { createTracker } from "../../lib/agent/follow/tracker.ts";
+import { pacingFor } from "../../lib/agent/pacing.ts";
+import { iso, minutes } from "../../lib/core/time.ts";
+import { missingSecret, state, type Thing } from "../support/happenings.ts";
+import { START, timeline } from "../support/timeline.ts";
+
+const condition = (type: string, status: string, minute: number, reason?: string, message?: string) => ({
+  ...{ type, status, reason, message },
+  lastTransitionTime: iso(START + minutes(minute)),
+});
+const having = (thing: Thing, apiVersion: string, ...conditions: object[]) =>
+  state(thing, () => ({ conditions }), { apiVersion });
+
+const GATEWAYS = "gateway.networking.k8s.io/v1";
+const UNASSIGNED = condition("Programmed", "False", 0, "AddressNotAssigned");
+
+function edge() {
+  const story = timeline();
+  const thing = story.thing("east", "Gateway", "shop/edge");
+  return { story, gateway: (...conditions: object[]) => having(thing, GATEWAYS, ...conditions) };
+}
+
+test("time alone opens it after an hour, and it resolves when it turns ready", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(UNASSIGNED));
+  story.at("90m", gateway(condition("Programmed", "True", 90)));
+
+  expect(await story.heardUntil("59m")).toEqual([]);
+  expect(await story.incidentsAt("62m")).toMatchObject([{ cause: "resource.unhealthy", status: "open" }]);
+  expect(JSON.stringify(story.messages())).toMatch(/is not ready.*AddressNotAssigned/);
+  expect(await story.incidentsAt("95m")).toMatchObject([{ status: "resolved" }]);
+});
+
+test("the message says for how long, and the reason", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(condition("Programmed", "False", -750, "AddressNotAssigned")));
+
+  await story.heardUntil("2m");
+  expect(JSON.stringify(story.messages())).toMatch(/is not ready.*for 12 hours or more.*AddressNotAssigned/);
+});
+
+test("one that is ready within the hour is never told", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(UNASSIGNED));
+  story.at("50m", gateway(condition("Programmed", "True", 50)));
+
+  expect(await story.heardUntil("180m")).toEqual([]);
+});
+
+test("one that is paused within the hour is never told", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(UNASSIGNED));
+  story.at("50m", gateway(UNASSIGNED, condition("Paused", "True", 50)));
+
+  expect(await story.heardUntil("180m")).toEqual([]);
+});
+
+test("it resolves when its main condition is met, whatever else is still under way", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(UNASSIGNED));
+  story.at("90m", gateway(condition("Programmed", "True", 90), condition("Accepted", "Unknown", 90, "Pending")));
+
+  expect(await story.incidentsAt("95m")).toMatchObject([{ status: "resolved" }]);
+});
+
+test("a controller that goes between an error and a neutral reason has one message", async () => {
+  const { story, gateway } = edge();
+  for (const [turn, reason] of ["Pending", "Invalid", "Pending", "Invalid"].entries())
+    story.at(`${turn * 20}m`, gateway(condition("Programmed", "False", -120, reason)));
+
+  expect(await story.incidentsAt("100m")).toMatchObject([{ status: "open" }]);
+  expect(story.messages()).toHaveLength(1);
+});
+
+test("an ordinary change soon after a failure was mended does not bring that back", async () => {
+  const { story, gateway } = edge();
+  story.at("0m", gateway(condition("Programmed", "False", 0, "Invalid")));
+  story.at("15m", gateway(condition("Programmed", "True", 15)));
+  story.at("22m", gateway(condition("Programmed", "False", 22, "Pending")));
+
+  expect(await story.incidentsAt("40m")).toMatchObject([{ status: "resolved" }]);
+});
+
+test.each([
+  ["prometheus-main-0", undefined, ["volume.secret-missing"]],
+  ["prometheus-main-shard-1-0", "shard 1: pod prometheus-main-shard-1-0: not ready", ["volume.secret-missing"]],
+  ["prometheus-other-0", undefined, ["resource.unhealthy", "volume.secret-missing"]],
+])("a Prometheus folds only into the fault of its own pod: %s", async (pod, message, causes) => {
+  const story = timeline();
+  const down = condition("Available", "False", -120, "NoPodReady", message);
+  story.at(
+    "0m",
+    having(story.thing("east", "Prometheus", "shop/main"), "monitoring.coreos.com/v1", down),
+    missingSecret(story.thing("east", "Pod", `shop/${pod}`), "tls"),
+  );
+
+  expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
+});
+
+test("an object and the parts that are named after it are one incident", async () => {
+  const story = timeline();
+  const waiting = condition("Ready", "Unknown", -120, "IngressNotConfigured");
+  const route = { ...story.thing("east", "Route", "shop/web"), owner: { kind: "Service", name: "web" } };
+  const both = [story.thing("east", "Service", "shop/web"), route];
+  story.at("0m", ...both.map((thing) => having(thing, "serving.knative.dev/v1", waiting)));
+
+  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "Service", objects: 2 }]);
+});
+
+test.each([
+  ["dependency 'flux/base' is not ready", ["addon.gitops-failed"]],
+  ["dependency 'flux/bsae' not found", ["addon.gitops-failed", "resource.unhealthy"]],
+])("a Kustomization that has long said %s", async (message, causes) => {
+  const story = timeline();
+  const unready = (name: string, reason: string, words: string) =>
+    having(
+      story.thing("east", "Kustomization", name),
+      "kustomize.toolkit.fluxcd.io/v1",
+      condition("Ready", "False", -120, reason, words),
+    );
+  story.at(
+    "0m",
+    unready("flux/base", "BuildFailed", "no such file"),
+    unready("shop/apps", "DependencyNotReady", message),
+  );
+
+  expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
+});
+
+test("an agent sends it after an hour and keeps it fresh, although nothing writes to it", () => {
+  const { story, gateway } = edge();
+  let now = START;
+  const tracker = createTracker({
+    cluster: "east",
+    catalogue: story.ports.catalogue,
+    pacing: pacingFor(minutes(1)),
+    now: () => now,
+    currentAt: () => now,
+    isCurrent: () => true,
+    passEvent: () => {},
+  });
+  const kind = { group: "gateway.networking.k8s.io", version: "v1", resource: "gateways", kind: "Gateway" };
+  const receiver = tracker.receiverFor(kind);
+  const take = (one: object) =>
+    receiver.take({ ...gateway(one).raw({ at: now, first: now, count: 1, id: "" }) }, false);
+  function releasedAt(minute: number): unknown[] {
+    now = START + minutes(minute);
+    return tracker.release(10).map(({ state }) => state.resource?.health);
+  }
+
+  receiver.listing(kind.kind)();
+  take(UNASSIGNED);
+  expect([1, 30, 59, 60, 61, 70, 86].map(releasedAt)).toEqual([[], [], [], [], ["unclear"], [], ["unclear"]]);
+  take(condition("Programmed", "True", 86));
+  expect(releasedAt(87)).toEqual(["healthy"]);
+});
