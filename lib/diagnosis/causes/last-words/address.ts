@@ -10,7 +10,7 @@ const PORT = String.raw`(?<port>\d{2,5})\b`;
 
 /** Go names the resolver's address too, so the name that was looked up is tried first. */
 const PLACES = [
-  `lookup ${HOST}`,
+  `lookup (?!address information)${HOST}`,
   `(?:ENOTFOUND|EAI_AGAIN|getaddrinfo for|resolve host:|host not found in upstream|server host|host name|Failed to resolve|bad address|resolution failed for(?: target)?) ["']?(?:dns:/{0,3})?${HOST}`,
   `UnknownHostException: ${HOST}(?::|$)`,
   `server at \`?${HOST}\`?:\`?${PORT}`,

@@ -27,7 +27,7 @@ const loading: LogWording[] = [
     final,
     /error while loading shared libraries: (?<name>[\w.+-]{1,100})/,
     /Error loading shared library (?<name>[\w.+-]{1,100})/,
-    /version [`'](?<name>(?:GLIBC|GLIBCXX|CXXABI|OPENSSL)_[\d.]{1,12})' not found/,
+    /(?<!weak )version [`'](?<name>[A-Z][A-Z\d]{0,30}_[\w.]{1,40})' not found/,
     /symbol lookup error: /,
     /^Can't locate (?<name>[\w/.]{1,200}) in @INC/,
     /Could not find or load main class (?<name>[\w.$]{1,200})/,
@@ -51,7 +51,9 @@ const loading: LogWording[] = [
     /cannot load such file -- (?<name>[\w./-]{1,200})/,
     /Could not load file or assembly '(?<name>[\w.]{1,200})/,
     /Failed opening required '(?<name>[^'\s]{1,200})'|Bundler::GemNotFound/,
-    /Uncaught Error: Class ["'](?<name>[\w\\]{1,200})["'] not found/,
+    /(?:Uncaught Error|Fatal error): {1,2}(?:Class|Interface|Trait) ["'](?<name>[\w\\]{1,200})["'] not found/,
+    /Composer dependencies require the following PHP extensions to be installed: (?<name>[\w-]{1,40})/,
+    /No suitable driver found for (?<name>jdbc:\w{1,40}):/,
   ),
   ...kind(
     "runtime-mismatch",
@@ -197,12 +199,12 @@ const services: LogWording[] = [
   ...kind(
     "dependency-unreachable",
     { about: "peer" },
-    /connection ?refused|ECONNREFUSED|\bETIMEDOUT\b|E(?:HOST|NET)UNREACH|no route to host|network is unreachable|dial tcp\S{0,1} \S{1,260} i\/o timeout|connect(?:ion)? timed out|Connection to \S{1,260} (?:refused|timed out)|Connect call failed|Can't reach database server|port \d{2,5} failed: timeout expired|connection timeout expired|Failed to connect to \S{1,260} port \d|timeout occurred after waiting \d{1,6} seconds for|network-related or instance-specific error|Connect timeout on endpoint URL|Timeout during connection attempt/i,
+    /connection ?refused|ECONNREFUSED|\bETIMEDOUT\b|E(?:HOST|NET)UNREACH|no route to host|network is unreachable|dial tcp\S{0,1} \S{1,260} i\/o timeout|connect(?:ion(?: attempt)?)? timed out|Connection to \S{1,260} (?:refused|timed out)|Connect call failed|Can't reach database server|port \d{2,5} failed: timeout expired|connection timeout expired|Failed to connect to \S{1,260} port \d|timeout occurred after waiting \d{1,6} seconds for|network-related or instance-specific error|Connect timeout on endpoint URL|Timeout during connection attempt/i,
   ),
   ...kind(
     "dependency-unreachable",
     { about: "peer", vague: true },
-    /Communications link failure|(?:failed to|could not|cannot|unable to) connect to [\w.:-]{1,260}(?: \w{1,20})?$|Can't connect to (?:MySQL )?server|Timeout connecting to server|terminated due to connection timeout|AMQPConnectionError|nats: no servers available|i\/o timeout|(?:dial|connect|:\/\/|\brpc\b|\bping|client|server|request).{0,400}context deadline exceeded|ServerSelection(?:Timeout)?Error|server selection (?:error|timed out)|NoBrokersAvailable|run out of available brokers|Timed out waiting for a node assignment|None of the specified endpoints were reachable|not possible to connect to the redis server|Could not connect to the endpoint URL|Unable to connect to any of the specified MySQL hosts|Connect Timeout expired\.$|KafkaJSConnectionError: Connection timeout/i,
+    /Communications link failure|(?:failed to|could not|cannot|unable to) connect to [\w.:-]{1,260}(?: \w{1,20})?$|Can't connect to (?:MySQL )?server|Timeout connecting to server|terminated due to connection timeout|AMQPConnectionError|nats: no servers available|i\/o timeout|(?:dial|connect|:\/\/|\brpc\b|\bping|client|server|request).{0,400}context deadline exceeded|ServerSelection(?:Timeout)?Error|server selection (?:error|timed out)|NoBrokersAvailable|Unable to bootstrap from |All broker connections are down|run out of available brokers|Timed out waiting for a node assignment|None of the specified endpoints were reachable|not possible to connect to the redis server|Could not connect to the endpoint URL|Unable to connect to any of the specified MySQL hosts|Connect Timeout expired\.$|KafkaJSConnectionError: Connection timeout/i,
   ),
 ];
 
@@ -240,7 +242,7 @@ const settings: LogWording[] = [
     /^invalid (?:boolean )?value ".{0,200}" for (?:flag )?(?<name>-[\w.-]{1,80})/,
     /^Error: unknown command "(?<name>[\w-]{1,80})" for "/,
     /\[ERROR\].{0,80} unknown variable '(?<name>[\w-]{1,80})/,
-    /configuration file "[^"]{1,200}" contains errors|Fatal errors found in configuration|AH00526: Syntax error|Corefile:\d{1,5} - Error during parsing|cannot unmarshal the configuration|initdb: (?:error: )?directory "[^"]{1,200}" exists but is not empty|panicked at .{1,300}: NotPresent/,
+    /configuration file "[^"]{1,200}" contains errors|Fatal errors found in configuration|AH00526: Syntax error|Corefile:\d{1,5} - Error during parsing|cannot unmarshal the configuration|initdb: (?:error: )?directory "[^"]{1,200}" exists but is not empty|panicked at .{1,300}: NotPresent|^Error: NotPresent$|^(?:Error|Caused by): environment variable not found$/,
     /Unrecognized VM option|Invalid (?:maximum|initial) heap size|required flag\(s\) .{1,200} not set|the following arguments are required|FATAL CONFIG FILE ERROR|Failed to configure a DataSource|Failed to bind properties under|superuser password is not specified|password option is not specified/,
     /^Config data (?:resource|location) '.{1,600}' does not exist|^Binding to target .{1,600} failed:|^Initial heap size set to a larger value/,
     /\b(?<name>[A-Za-z_]\w{0,80}): (?:unbound variable|parameter (?:null or )?not set)/,
@@ -275,7 +277,7 @@ const settings: LogWording[] = [
 ];
 
 export const UNHANDLED =
-  /^panic: |^fatal error: |\bpanicked at |^Unhandled [Ee]xception[.:]|^Exception in thread "main"|PHP Fatal error: +Uncaught|^\S{1,200}:\d{1,6}:in [`'].{1,400} \([A-Z][\w:]{1,100}\)$/;
+  /^panic: |^fatal error: |\bpanicked at |^Unhandled [Ee]xception[.:]|^Exception in thread "main"|(?:^|PHP )Fatal error: +Uncaught|^\S{1,200}:\d{1,6}:in [`'].{1,400} \([A-Z][\w:]{1,100}\)$/;
 
 const crashes: LogWording[] = [
   ...kind("native-crash", { final: true, ...of("SIGILL") }, /Illegal instruction|\bSIGILL\b/),
@@ -284,7 +286,11 @@ const crashes: LogWording[] = [
     { final: true, ...of("SIGSEGV") },
     /Segmentation fault|^# +SIGSEGV |^SIGSEGV: segmentation violation/,
   ),
-  ...kind("native-crash", final, /CPU does not support x86-64-v\d|can only be run on AMD64 processors with v\d/),
+  ...kind(
+    "native-crash",
+    final,
+    /CPU does not support (?:x86-64-v\d|APX)|CPU ISA level is lower than required|can only be run on AMD64 processors with v\d/,
+  ),
   ...kind("unhandled-error", { vague: true, final: true }, UNHANDLED),
 ];
 
