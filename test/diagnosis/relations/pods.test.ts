@@ -354,12 +354,24 @@ describe("quotas", () => {
     [[waiting, volume(), quota("requests.storage", "0", "5Gi")], ["schedule.claim-unbound"]],
   ])("case %#", async (items, expected) => expect(await causes(items)).toEqual(expected));
 
+  const serving = { ports: ports(8080), readinessProbe: { httpGet: { port: 8080 } } };
+  const amongServed = (name, container, metadata) => [
+    ...["a", "b", "c"].flatMap((app) => [pod(app), service(app, { port: 80 }, {}, metadata)]),
+    ...[pod(name, container), deployment(name, 1), quota("services", "3", "3")],
+  ];
+
+  test.each(["mail", "mail-worker"])("of %s, which nothing calls, no more is claimed than is known", async (name) => {
+    expect(await found(amongServed(name, serving))).toMatchObject([
+      { cause: "admission.quota", why: expect.stringContaining("nothing shows that one was applied or is called") },
+    ]);
+  });
+
   test.each([
-    ["mail", ["admission.quota"]],
-    ["mail-worker", []],
-  ])("%s, the one workload with a port and no Service", async (name, expected) => {
-    const served = ["a", "b", "c"].flatMap((app) => [pod(app), service(app, { port: 80 })]);
-    const items = [...served, pod(name, { ports: ports(8080) }), deployment(name, 1), quota("services", "3", "3")];
-    expect(await causes(items)).toEqual(expected);
+    ["only declares a port", { ports: ports(8080) }],
+    ["has a port for its liveness probe", { ports: ports(8080), livenessProbe: { httpGet: { port: 8080 } } }],
+    ["has a port for its health", { ...serving, ports: ports({ name: "health", containerPort: 8080 }) }],
+    ["came while the quota had room", serving, { creationTimestamp: ago(600) }],
+  ])("a workload with no Service is no fault if it %s", async (_, container, metadata) => {
+    expect(await causes(amongServed("mail", container, metadata))).toEqual([]);
   });
 });

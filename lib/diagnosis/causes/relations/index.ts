@@ -165,14 +165,24 @@ export const BY_COMPARISON: Record<string, CauseOverride> = {
       refusedKind === "claim" ? { ...mismatchTiming, clearedBy: ["Scheduled"] } : mismatchTiming,
     explains: ["schedule.claim-unbound", "schedule.failed"],
     hint: (target) => {
-      const { refusedKind = "object", quota } = target.details;
+      const { refusedKind = "object", quota, uncalled } = target.details;
+      const workload = workloadName(target, "A workload");
       return {
-        title: say`${workloadName(target, "A workload")} lacks its ${refusedKind}: ${named("quota", quota)} has no room for it`,
-        why: comparison(target, "Most likely the quota refused it, which only whoever applied it was told."),
+        title: uncalled
+          ? say`${workload} has no Service, and ${named("quota", quota)} has no room for one`
+          : say`${workload} lacks its ${refusedKind}: ${named("quota", quota)} has no room for it`,
+        why: comparison(
+          target,
+          uncalled
+            ? "The quota may have refused one, but nothing shows that one was applied or is called."
+            : "Most likely the quota refused it, which only whoever applied it was told.",
+        ),
         steps: [
           look("Compare what is used with what is allowed.", kubectl(target, "describe", "quota", quota)),
           fix(
-            `Free some of the quota or raise it, then apply the ${refusedKind} again.`,
+            uncalled
+              ? "If its manifests have a Service, free some of the quota or raise it, then apply them again."
+              : `Free some of the quota or raise it, then apply the ${refusedKind} again.`,
             kubectl(target, "edit", "quota", quota),
           ),
         ],

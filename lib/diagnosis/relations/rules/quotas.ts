@@ -1,21 +1,18 @@
 // A Service or claim that a quota refused. Only whoever applied it saw the error, so all that is left is its absence.
 
-import { groupBy, minOf } from "../../../core/lists.ts";
+import { groupBy, maxOf, minOf } from "../../../core/lists.ts";
 import { minutes } from "../../../core/time.ts";
 import type { Allowance } from "../../../intake/spec.ts";
 import type { Calls } from "../calls.ts";
 import { amountOf, quoted } from "../compare.ts";
 import type { Entry } from "../entry.ts";
 import type { ClusterView, Mismatch } from "../view.ts";
-import { portsOf, SIDE_PORT } from "./ports.ts";
+import { numberOf, SIDE_PORT } from "./ports.ts";
 import { isWaiting, refusalOf } from "./scheduling.ts";
 
 /** The objects of one release are made within this of each other, in any order. */
 const SAME_RELEASE = minutes(2);
 const ON_SERVICES = /^(?:count\/)?services$/;
-/** These take no calls, and declare a port only for their probes. */
-const BACKGROUND =
-  /(?:^|-)(?:workers?|consumers?|cron|jobs?|scheduler|controller|operator|agent|runner|beat|sidekiq|celery)(?:-|$)/;
 const ON_CLAIMS = /(?:^|\/)(?:persistentvolumeclaims|requests\.storage)$/;
 
 interface Limit extends Allowance {
@@ -34,11 +31,28 @@ function refused(on: Entry, { quota, resource, used, hard }: Limit, refusedKind:
   };
 }
 
+/** A declared port that is not for side matters, and by which the pod says whether it is ready for traffic. */
+function servingPortOf(pod: Entry): number | undefined {
+  const serving = pod.spec.pod?.containers.flatMap(({ init, ports, probes }) =>
+    ports.filter(
+      ({ port, name = "" }) =>
+        !init &&
+        !SIDE_PORT.test(name) &&
+        probes.some((probe) => probe.type === "readiness" && numberOf(probe.port, ports) === port),
+    ),
+  );
+  return serving?.[0]?.port;
+}
+
 function* refusedServices(limit: Limit, view: ClusterView, called: Set<string>): Generator<Mismatch> {
   const { namespace, createdAt = Number.POSITIVE_INFINITY } = limit.quota;
   const services = view.inNamespace("Service", namespace);
   const isKnown = services.length >= amountOf(limit.used) && services.every(({ spec }) => spec.service?.selector);
   if (!isKnown) return;
+  const fullSince = Math.max(
+    createdAt,
+    maxOf(services, (service) => service.createdAt ?? 0),
+  );
   const pods = view
     .inNamespace("Pod", namespace)
     .filter(({ isLive, workload }) => isLive && workload?.kind === "Deployment");
@@ -48,17 +62,16 @@ function* refusedServices(limit: Limit, view: ClusterView, called: Set<string>):
     const [pod] = own;
     const name = pod?.workload?.name;
     if (!pod || !name || view.get("Service", namespace, name)) continue;
-    const port = portsOf(pod).find((declared) => !SIDE_PORT.test(declared.name ?? ""));
+    const port = servingPortOf(pod);
     const deployment = view.get("Deployment", namespace, name);
-    // Where nearly every workload has a Service, one that came after the quota and has none stands out.
+    // Where nearly every workload has a Service, one that came once the quota was full and has none stands out.
     const standsOut =
-      port &&
-      !BACKGROUND.test(name) &&
-      families.length >= 4 * unserved.length &&
-      (deployment?.createdAt ?? 0) >= createdAt - SAME_RELEASE;
-    if (!standsOut && !called.has(pod.family)) continue;
-    const needs = called.has(pod.family) ? "is called by that name" : `declares port ${port?.port}`;
-    yield refused(deployment ?? pod, limit, "Service", `${quoted([name])} ${needs} but has no Service`);
+      port && families.length >= 4 * unserved.length && (deployment?.createdAt ?? 0) >= fullSince - SAME_RELEASE;
+    const isCalled = called.has(pod.family);
+    if (!standsOut && !isCalled) continue;
+    const needs = isCalled ? "is called by that name" : `declares port ${port}`;
+    const found = refused(deployment ?? pod, limit, "Service", `${quoted([name])} ${needs} but has no Service`);
+    yield isCalled ? found : { ...found, details: { ...found.details, uncalled: "true" } };
   }
 }
 
