@@ -50,7 +50,17 @@ test.each([
   ["status.runStatus.status is errored", custom({ runStatus: { status: "errored" } })],
   [
     "status.byPod[1].errors holds an error: no such rule",
-    custom({ created: true, byPod: [{ id: "a" }, { id: "b", errors: [{ message: "no such rule" }] }] }),
+    of("templates.gatekeeper.sh/v1", "ConstraintTemplate", {
+      created: true,
+      byPod: [{ id: "a" }, { id: "b", errors: [{ message: "no such rule" }] }],
+    }),
+  ],
+  [
+    "status.error holds an error: no driver",
+    of("groupsnapshot.storage.k8s.io/v1beta1", "VolumeGroupSnapshot", {
+      readyToUse: false,
+      error: { message: "no driver" },
+    }),
   ],
   ["status.error holds an error: no disk", custom({ error: { message: "no disk" } })],
   [
@@ -177,12 +187,52 @@ test.each([
   ["NAME HEALTH NODES PHASE AGE", "a red 3 Ready 9d", "failed"],
   ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL", "a 9d Ready Cluster created successfully HEALTH_ERR", "failed"],
   ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL", "a 9d Ready Cluster created successfully HEALTH_OK", undefined],
+  ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL FSID", "a 9d Ready Cluster created HEALTH_ERR 5f1c", "failed"],
+  ["NAME AGE PHASE MESSAGE HEALTH EXTERNAL FSID", "a 9d Ready HEALTH_ERR true 5f1c", "failed"],
+  ["NAME AGE MESSAGE HEALTH EXTERNAL", "a 9d Back from HEALTH_ERR at last HEALTH_OK true", undefined],
+  ["NAME AGE MESSAGE HEALTH EXTERNAL", "a 9d Mended the error HEALTH_OK", undefined],
+  ["NAME MESSAGE STATE AGE", "a no room left CREATE_FAILED 9d", "failed"],
   ["NAME STATUS AGE", "a PartiallyFailed 9d", "failed"],
   ["NAME PHASE LAST VALIDATED AGE", "a Unavailable 20s 9d", "failed"],
 ])("under %s, the row %s is %s", (header, row, health) => {
   const text = `$ kubectl get things\n${header}\n${row}\n`.replaceAll(/(?<!\$|kubectl|get|LAST) /g, "   ");
   const { observations } = readText(text, { cluster: "east", now: at(30), kinds: KINDS });
   expect(observations.map(({ resource }) => resource.health)).toEqual(health ? [health] : []);
+});
+
+test.each([
+  ["ready", "healthy"],
+  ["initializing", "unclear"],
+  ["error", "failed"],
+])("a Percona cluster whose state is %s is %s, whatever it has been before", (state, health) => {
+  const past = [condition("ready", "True", 1), condition("error", "True", 9, "ErrorReconcile", "no primary")];
+  for (const conditions of [past, [...past, condition("paused", "True", 3)]]) {
+    const raw = of("psmdb.percona.com/v1", "PerconaServerMongoDB", { state, conditions });
+    expect(stateAt(raw).resource.health).toBe(health);
+    expect(read(raw).faults).toMatchObject(state === "error" ? [{ message: "status.state is error: no primary" }] : []);
+  }
+});
+
+test.each([
+  ["ready", undefined],
+  ["initializing", undefined],
+  ["error", "failed"],
+])("a described Percona cluster with an old error, whose state is %s, is %s", (state, health) => {
+  const text = `Name:         orders
+Namespace:    shop
+API Version:  psmdb.percona.com/v1
+Kind:         PerconaServerMongoDB
+Metadata:
+  Generation:  1
+Status:
+  Conditions:
+    Reason:   ErrorReconcile
+    Status:   True
+    Type:     error
+  State:      ${state}
+Events:       <none>`;
+  const { observations } = readText(text, { cluster: "east", now: at(30), kinds: KINDS });
+  expect(observations.map(({ resource }) => resource?.health)).toEqual([health]);
 });
 
 test("nothing is kept but the verdict", () => {

@@ -19,7 +19,9 @@ import { certManagerIssuer } from "./cert-manager-issuer.ts";
 import { clusterApi } from "./cluster-api.ts";
 import { judgeByConvention, reasonToWait } from "./conventions.ts";
 import { flaggerCanary } from "./flagger-canary.ts";
+import { gatekeeper } from "./gatekeeper.ts";
 import { gloo } from "./gloo.ts";
+import { percona } from "./percona.ts";
 import { prometheusOperator } from "./prometheus-operator.ts";
 import { judgeReadiness } from "./readiness.ts";
 import type { ResourceVerdict } from "./verdict.ts";
@@ -33,6 +35,8 @@ const KNOWN = [
   acmManagedCluster,
   clusterApi,
   gloo,
+  gatekeeper,
+  percona,
   prometheusOperator,
 ];
 

@@ -95,9 +95,6 @@ export function judgeMembers(status: Record<string, unknown>): ResourceVerdict |
         Object.entries(isFields(member) ? member : {}).find(
           ([name, value]) => MEMBER_FIELD.test(name) && typeof value === "string" && MEMBER_FAILED.test(spaced(value)),
         ) ?? [];
-      // Gatekeeper's pods each list what they could not compile.
-      const listed = key === "byPod" && isFields(member) && judgeErrorText({ errors: member.errors });
-      if (listed) return { ...listed, says: `status.${key}[${index}].errors holds an error` };
       if (!field) continue;
       const { message } = explanation.parse(member);
       return { health: "failed", says: `status.${key}[${index}].${field} is ${value}`, message };

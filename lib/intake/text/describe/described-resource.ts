@@ -48,6 +48,8 @@ export function describedFailure(
     spec: { ...fieldsUnder(fields, "Spec:", "Status:"), paused },
     status: { ...raw.status, phase, state, printableStatus, completionTime },
   });
-  if (found?.resource?.health === "failed") return withTheRest?.resource?.health === "healthy" ? undefined : found;
+  // Only a kind whose state outranks its conditions comes out better for having one.
+  if (found?.resource?.health === "failed")
+    return /^(?:healthy|unclear)$/.test(withTheRest?.resource?.health ?? "") ? undefined : found;
   return isUnready(found) && (isUnready(withTheRest) || withTheRest?.resource?.health === "failed") ? found : undefined;
 }

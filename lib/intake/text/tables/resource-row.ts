@@ -6,8 +6,8 @@ import { AGE, type TextClock, timeOf } from "../times.ts";
 const TRUTH = /^(?:True|False|Unknown|true|false)$/;
 const TRUTH_COLUMN = /^(?:READY|SUSPENDED|APPROVED|DENIED|SYNCED|ACTIVE|FALLBACK|PAUSED|INSTALLED|HEALTHY|AVAILABLE)$/;
 const FAILED_STATUS = /^(?:(?!No)\w*(?:Failed|Failure|Error)|Errored|Degraded|Unhealthy|Invalid|Unavailable|red)$/i;
-/** It stands after a message of several words, and no other column holds it. */
-const CEPH_FAILED = "HEALTH_ERR";
+/** Unlike a plain word, a constant is not the end of a message in the column before. */
+const FAILED_CONSTANT = /^(?!NO_)(?:[A-Z]+_){1,5}(?:ERR|ERROR|FAILED)$/;
 const AT_REST = /^(?:Stopped|Paused|Suspended|Hibernat(?:ed|ing))$/i;
 const IN_PROGRESS =
   /in progress|^(?:Running|Fulfilling|Building|Issuing)\b|^(?:Progressing|Creating|Pending|Deploying|Provisioning|Starting|Stopping|Terminating)$/i;
@@ -59,17 +59,22 @@ function readyCells(columns: string[], words: string[]): ReadyCells | undefined 
   };
 }
 
-/** With no READY, only a plain word of failure can be judged, and only where no empty cell can have shifted it. */
+/** With no READY, only a word of failure can be judged, and only where it can be placed in a column of states. */
 function statusCells(columns: string[], words: string[]): ReadyCells | undefined {
   const cellAt = (index: number): string | undefined => {
     if (words.length > columns.length) return undefined;
     if (words.length === columns.length || index === 0) return words[index];
     return index === columns.length - 1 ? words.at(-1) : undefined;
   };
-  const status =
-    columns
-      .map((column, index) => (/^(?:STATUS|PHASE|STATE|HEALTH)$/.test(column) && cellAt(index)) || "")
-      .find((cell) => FAILED_STATUS.test(cell)) ?? words.find((word) => word === CEPH_FAILED);
+  function failureAt(index: number): string | undefined {
+    const cell = cellAt(index);
+    if (cell && FAILED_STATUS.test(cell)) return cell;
+    // Counted from the right, an empty cell can only bring it nearer to the end.
+    return words.slice(index - columns.length).find((word) => FAILED_CONSTANT.test(word));
+  }
+  const [status] = columns.flatMap(
+    (column, index) => (/^(?:STATUS|PHASE|STATE|HEALTH)$/.test(column) && failureAt(index)) || [],
+  );
   return status ? { ready: "False", isPaused: false, says: `its status is ${status}` } : undefined;
 }
 
