@@ -34,6 +34,19 @@ test("a kind that is installed later is found, and its object is followed until 
   expect(JSON.stringify(observations())).not.toMatch(/a-spec-value|"mail"/);
 });
 
+test("an object that has long been not ready is sent with its reason, and followed until it is ready", async () => {
+  const { kube, watch, hears } = await fakeCluster();
+  kube.kinds.push(kindOf("Topic"));
+  const waiting = { type: "Ready", status: "False", reason: "Creating", lastTransitionTime: "2020-01-01T00:00:00Z" };
+  const metadata = { ...custom("Topic", "orders", true).metadata, creationTimestamp: waiting.lastTransitionTime };
+  kube.put({ ...custom("Topic", "orders", true), metadata, status: { conditions: [waiting] } });
+  await watch();
+  await hears("orders", { resource: { health: "unclear" }, conditions: [{ status: "False", reason: "Creating" }] });
+
+  kube.put(custom("Topic", "orders", true));
+  await hears("orders", { resource: { health: "healthy" } });
+});
+
 test("only kinds with objects and a status are watched, and nothing that holds credentials is asked for", async () => {
   const { kube, watch, hears } = await fakeCluster();
   const undeclared = { hasStatus: false };

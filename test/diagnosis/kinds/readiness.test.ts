@@ -16,6 +16,7 @@ test.each([
   ["[Ready] is False", database(unready())],
   ["[Ready] is False", database(condition("Ready", "False", 5))],
   ["[Ready] is False", database(unready("NotCompleted"), condition("SetupCompleted", "True", 1))],
+  ["[Ready] is False", database(unready("ReconcileSucceeded"))],
   ["[Ready] is False", database(unready("NoReplicasAvailable"))],
   ["[Ready] is False", beside({ spec: { replicas: 2, enabled: true }, status: { phase: "Provisioning" } })],
   ["[Ready] is False: pod approval-0 is starting", database(unready("Waiting", "pod approval-0 is starting"))],

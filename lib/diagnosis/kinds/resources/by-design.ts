@@ -9,7 +9,7 @@ const LONG_WORK = /(Migration|Snapshot|Import|Export|Clone|Rebalance|Upgrade|Tas
 
 const IDLE =
   /\b(halted|inactive|idle|sleeping|standby|unused|not in use|no traffic|(powered|turned) off|shut ?down|scaled (down|to 0)|zero replicas)\b|^(off|no replicas)$/;
-const OVER = /^(\w+ )?(completed?|succeeded|finished|done|deleting|terminating)$/;
+const OVER = /^((pod|job|run|task) )?(completed?|succeeded|finished|done|deleting|terminating)$/;
 const AWAITS_SOMEONE =
   /\b(first consumer|pending population|approval|not approved|unapproved|user action|manual (action|promotion)|queued)\b/;
 const MOVES_DATA = /\b(backing up|restoring|importing|cloning|migrating|rebalancing|(backup|restore) in progress)\b/;
@@ -19,7 +19,7 @@ const AWAITS_DEPENDENCY = /^dependenc(y|ies) not ready$/;
 function isExcuse(text: string | undefined): boolean {
   const words = spaced(text);
   if (namesRest(text) || [AWAITS_SOMEONE, MOVES_DATA, AWAITS_DEPENDENCY].some((one) => one.test(words))) return true;
-  return (IDLE.test(words) && !/\bnot (?!in use)/.test(words)) || (OVER.test(words) && !words.startsWith("not "));
+  return (IDLE.test(words) && !/\bnot (?!in use)/.test(words)) || OVER.test(words);
 }
 
 const SIZE = /^(replicas|instances|size)$/;
