@@ -41,9 +41,9 @@ const RELATED_KINDS = new Set([
 const MOST_REPORTS = 12;
 const MOST_FAULTS = 10;
 
-function mismatchesIn(view: ClusterView): Mismatch[] {
+function mismatchesIn(view: ClusterView, mayGuess: boolean): Mismatch[] {
   const calls = callsIn(view);
-  const ofQuotas = [...quotaMismatches(view, calls)];
+  const ofQuotas = [...quotaMismatches(view, calls)].filter(({ details }) => mayGuess || !details?.uncalled);
   const direct = [
     ...ofQuotas,
     ...addressMismatches(view, calls, new Set(ofQuotas.map(({ on }) => on.family))),
@@ -65,7 +65,8 @@ const keyOf = ({ kind, namespace, name }: ObjectRef): string => entryKey(kind, n
 const isSameFault = (a: Omit<RelationFault, "since">, b: Omit<RelationFault, "since">): boolean =>
   a.cause === b.cause && a.subject === b.subject && a.container?.name === b.container?.name;
 
-export function createRelations(): Relations {
+/** `mayGuess` adds what nothing is shown to suffer from. That helps a person who asks, but must never alert. */
+export function createRelations(mayGuess = false): Relations {
   const entries = new Map<string, Entry>();
   const listed = new Map<string, Completeness>();
   /** Reports on objects that have not been put, which are dropped if two judgements pass without them. */
@@ -113,7 +114,7 @@ export function createRelations(): Relations {
       listed.get(`${kind}/`) ?? listed.get(`${kind}/${namespace}`) ?? false;
     const before = faults;
     faults = new Map();
-    for (const { on, since, ...fault } of mismatchesIn(viewOf(entries, listing, now))) {
+    for (const { on, since, ...fault } of mismatchesIn(viewOf(entries, listing, now), mayGuess)) {
       const key = keyOf(on.ref);
       const own = faults.get(key) ?? [];
       if (own.length >= MOST_FAULTS || own.some((other) => isSameFault(other, fault))) continue;

@@ -18,7 +18,7 @@ const keyOf = ({ object: { kind, namespace, name } }: Pick<Observation, "object"
   entryKey(kind, namespace, name);
 
 function relateCluster(observations: Observation[], isSnapshot: boolean): StateObservation[] {
-  const relations = createRelations();
+  const relations = createRelations(isSnapshot);
   const latest = new Map<string, StateObservation>();
   const added: StateObservation[] = [];
   const ordered = observations.filter((one) => one.type !== "alert").sort((a, b) => observedAt(a) - observedAt(b));

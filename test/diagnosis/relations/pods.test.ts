@@ -11,6 +11,7 @@ import {
   pending,
   pod,
   ports,
+  read,
   service,
   variables,
 } from "../../support/related.ts";
@@ -364,6 +365,13 @@ describe("quotas", () => {
     expect(await found(amongServed(name, serving))).toMatchObject([
       { cause: "admission.quota", why: expect.stringContaining("nothing shows that one was applied or is called") },
     ]);
+  });
+
+  test("that guess is for whoever asks, and is no fault to an agent or a replay", async () => {
+    const guesses = async (isSnapshot) =>
+      (await read(amongServed("mail", serving), isSnapshot)).observations.flatMap(({ relations = [] }) => relations);
+    expect(await guesses(true)).toMatchObject([{ cause: "admission.quota" }]);
+    expect(await guesses(false)).toEqual([]);
   });
 
   test.each([
