@@ -86,7 +86,8 @@ export function createDecoder<Held = never>(
         if (origin.listed && state.spec) state.listed = origin.listed;
         reading.observations.push(state);
         listener?.undated(state, object, origin);
-        if (state.resource?.health === "unclear") passedOver.add({ what: "status", name: state.object.kind, count: 1 });
+        if (state.resource?.health === "unclear" && state.conditions.length === 0)
+          passedOver.add({ what: "status", name: state.object.kind, count: 1 });
       } else if (!kinds.kept(String(object.kind), textOf(object.apiVersion))) {
         const what = customGroupOf(textOf(object.apiVersion)) && object.status ? "status" : "kind";
         passedOver.add({ what, name: String(object.kind).slice(0, NAME_BYTES.kind), count: 1 });

@@ -29,7 +29,7 @@ interface Input<Held> {
 /** Reads files and directories as one picture; no paths, or "-", is standard input. */
 export async function readInputs<Held = never>(
   paths: string[],
-  options: InputContext & { isSnapshot?: boolean },
+  options: InputContext & { isSnapshot?: boolean; isFresh?: boolean },
   hold?: EventHolder<Held>,
 ): Promise<Reading<Held>> {
   checkName("cluster name", options.cluster, NAME_BYTES.cluster);
@@ -41,8 +41,13 @@ export async function readInputs<Held = never>(
   const newest = newestOf(inputs, "newest");
   if (options.isSnapshot) {
     const past = newestOf(inputs, "newestPast");
+    const fetchedAt = (cluster: string): number | undefined => (options.isFresh ? options.now : past.get(cluster));
     const events = joined(inputs.map(({ decoder }) => decoder.reading.observations)).filter(isEvent);
-    for (const [cluster, time] of redate(events, (name) => past.get(name), options.now)) newest.set(cluster, time);
+    for (const [cluster, time] of redate(events, fetchedAt, options.now)) newest.set(cluster, time);
+  }
+  if (options.isFresh) {
+    for (const cluster of [...newest.keys(), options.cluster])
+      newest.set(cluster, Math.max(newest.get(cluster) ?? 0, options.now));
   }
   for (const { clock } of inputs) clock.stamp((cluster) => newest.get(cluster) ?? options.now);
   const alerts = inputs.flatMap(({ decoder }) => decoder.reading.observations.filter(isAlert));

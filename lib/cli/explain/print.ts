@@ -14,6 +14,8 @@ import { colors, oneLine } from "../shared/terminal.ts";
 import { unreadyLines } from "./print-unready.ts";
 import { notJudged, unexplained } from "./unexplained.ts";
 
+const RECENT = minutes(5);
+
 function where({ workloads, clusters, example }: Incident): string {
   const what = workloads.length > 0 ? someOf(workloads, 5) : oneLine(`${example.object.kind} ${example.object.name}`);
   if (clusters.length > 1) return `${what} in ${counted(clusters.length, "cluster")}: ${someOf(clusters, 8)}`;
@@ -73,7 +75,7 @@ const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? [colors.bold(heading), ...lines, ...(lines.at(-1) === "" ? [] : [""])] : [];
 
 /** What `triage explain` prints for a person. */
-export function explanation({ incidents, unsettled }: ExplainResult, evidence: ReadInput): string[] {
+export function explanation({ incidents, unsettled }: ExplainResult, evidence: ReadInput, now: number): string[] {
   const open = incidents.filter(({ status }) => status === "open");
   const closed = incidents.filter(({ status }) => status !== "open");
   // With nothing worse to show, a passing failure is probably what the user is asking about.
@@ -91,7 +93,18 @@ export function explanation({ incidents, unsettled }: ExplainResult, evidence: R
     maxOf(ends, Number) - earliest > hours(1)
       ? ` Each cluster is judged at its own newest time; the earliest is ${clockTime(earliest)} UTC.`
       : "";
-  const said = verdict(open.length, unsettled.length, unready.length, unjudged.length > 0, observations.length > 0);
+  const isInDoubt = unsettled.length > 0 || unjudged.some(({ what }) => what === "starting");
+  // A stuck object writes no new date, so fetching it again would show no more.
+  const isOld = input.objects > 0 && now - maxOf(ends, Number) > RECENT;
+  const advice = isInDoubt && isOld ? " If you fetched it just now, add --fresh to count the time since then." : "";
+  const said = verdict({
+    open: open.length,
+    unsettled: unsettled.length,
+    unready: unready.length,
+    isPartial: unjudged.length > 0,
+    hasRead: observations.length > 0,
+    isOld,
+  });
   return [
     ...open.flatMap((incident) => inFull(incident, observations)),
     ...section("Not ready, and the input does not say why", unreadyLines(unready)),
@@ -101,14 +114,24 @@ export function explanation({ incidents, unsettled }: ExplainResult, evidence: R
       closed.flatMap((incident) => inBrief(incident.status, incident)),
     ),
     ...(unjudged.length > 0 ? [...notLookedAtLines(unjudged), ""] : []),
-    ...paragraph("", `${said} ${read}${spread}`),
+    ...paragraph("", `${said} ${read}${spread}${advice}`),
   ];
 }
 
-function verdict(open: number, unsettled: number, unready: number, isPartial: boolean, hasRead: boolean): string {
+interface Tally {
+  open: number;
+  unsettled: number;
+  unready: number;
+  isPartial: boolean;
+  hasRead: boolean;
+  isOld: boolean;
+}
+
+function verdict({ open, unsettled, unready, isPartial, hasRead, isOld }: Tally): string {
   if (open > 0) return colors.bold(`${counted(open, "problem")}.`);
   if (unready > 0) return colors.bold("No cause is shown; pipe the commands above into triage explain.");
-  if (unsettled > 0) return colors.bold("The input does not show that this has lasted; look again in a few minutes.");
+  if (unsettled > 0)
+    return colors.bold(`The input does not show that this has lasted${isOld ? "" : "; look again in a few minutes"}.`);
   if (!hasRead) return colors.bold("There is nothing to judge.");
   return isPartial ? colors.bold("No problem was found in the rest of the input.") : colors.green("Nothing is wrong.");
 }

@@ -13,7 +13,7 @@ export async function run(files: string[], options: EvidenceOptions): Promise<vo
   const config = await loadConfig(options.config);
   const evidence = await readEvidence(files, { ...options, isSnapshot: true });
   const found = await explain(evidence.observations, config);
-  if (!options.json) return printLines(explanation(found, evidence));
+  if (!options.json) return printLines(explanation(found, evidence, Date.now()));
   const open = found.incidents.filter(({ status }) => status === "open");
   return printJson({
     incidents: found.incidents.map(incidentJson),

@@ -20,6 +20,8 @@ export interface EvidenceOptions extends LiveOptions {
   json?: boolean;
   /** Each cluster is to be judged at its newest time, which one misdated Event must not move. */
   isSnapshot?: boolean;
+  /** The input was fetched just now, however old the times in it are. */
+  fresh?: boolean;
 }
 
 export interface InputCounts {
@@ -93,11 +95,11 @@ async function readAll<Held>(
   options: EvidenceOptions,
   hold?: EventHolder<Held>,
 ): Promise<Reading<Held>> {
-  const { cluster, isSnapshot } = options;
+  const { cluster, isSnapshot, fresh: isFresh } = options;
   const readings: Reading<Held>[] = [];
   if (!isLive(options) || files.length > 0) {
     const kinds = compiling(KINDS_WITH_SPECS);
-    const reading = await readInputs(files, { cluster, now: Date.now(), isSnapshot, kinds }, hold);
+    const reading = await readInputs(files, { cluster, now: Date.now(), isSnapshot, isFresh, kinds }, hold);
     reportRejections(reading.rejected);
     readings.push(reading);
   }

@@ -16,5 +16,7 @@ test.each([
     { creationTimestamp: ago(172_800) },
   );
   const evidence = await read([topic]);
-  expect(explanation(await explain(evidence.observations, evidence.config), evidence).join("\n")).toContain(words);
+  expect(explanation(await explain(evidence.observations, evidence.config), evidence, Date.now()).join("\n")).toContain(
+    words,
+  );
 });

@@ -9,7 +9,7 @@ async function printed(...rows: string[]) {
   const { observations } = read(lines(...rows));
   const config = defaultConfig();
   const input = { events: 0, objects: observations.length, rejected: 0 };
-  const output = explanation(await explain(observations, config), { config, observations, input, notLookedAt: [] });
+  const output = explanation(await explain(observations, config), { observations, input, notLookedAt: [] }, Date.now());
   return stripVTControlCharacters(output.join("\n"));
 }
 
