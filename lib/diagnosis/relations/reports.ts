@@ -25,14 +25,9 @@ const ANSWERS: ["http" | "https", RegExp][] = [
   ["http", /HTTP response to HTTPS/],
   ["https", /malformed HTTP response \\*"\\+x15\\+x03/],
 ];
-const REASONS = new Set([
-  "Unhealthy",
-  "Killing",
-  "FailedScheduling",
-  "FailedBinding",
-  "ProvisioningFailed",
-  "VolumeMismatch",
-]);
+const REASONS = new Set(["Unhealthy", "FailedScheduling", "FailedBinding", "ProvisioningFailed", "VolumeMismatch"]);
+/** Every pod that stops has a `Killing` too. */
+const KILLED_BY_PROBE = /failed (?:liveness|startup) probe/;
 /** How runc's own process ends when the kernel kills it before it can tell why. */
 const RUNTIME_DIED =
   /(?:read|write) init-p: |final child's (?:pid|PID) from pipe|procReady not received|(?:runc|init|setns process)\b.{0,80}signal: killed|runc did not terminate suc|cannot start a (?:container that has stopped|stopped process)/;
@@ -41,6 +36,7 @@ const LONGEST_MESSAGE = 1000;
 /** Quick, and true of every Event that `reportIn` reads. */
 export const mayReport = ({ reason, message }: EventObservation): boolean =>
   REASONS.has(reason) ||
+  (reason === "Killing" && KILLED_BY_PROBE.test(message.slice(0, LONGEST_MESSAGE))) ||
   ((reason === "Failed" || reason === "FailedCreatePodSandBox") &&
     RUNTIME_DIED.test(message.slice(0, LONGEST_MESSAGE)));
 
@@ -53,8 +49,7 @@ export function reportIn(event: EventObservation): EventReport | undefined {
   if (reason === "FailedScheduling") return { ...base, type: "unscheduled", message };
   if (reason === "Failed") return { ...base, type: "runtime-died", stage: "create" };
   if (reason === "FailedCreatePodSandBox") return { ...base, type: "runtime-died", stage: "sandbox" };
-  if (reason === "Killing")
-    return /failed (?:liveness|startup) probe/.test(message) ? { ...base, type: "killed" } : undefined;
+  if (reason === "Killing") return { ...base, type: "killed" };
   const { probe, port } = probeDetails({ message });
   if (reason !== "Unhealthy" || !probe) return undefined;
   const outcome = OUTCOMES.find(([, pattern]) => pattern.test(message))?.[0] ?? "other";
