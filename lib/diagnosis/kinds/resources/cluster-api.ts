@@ -2,11 +2,25 @@ import { part, type ResourceKind, type ResourceVerdict, word } from "./verdict.t
 
 const failure = { failureReason: word, failureMessage: word };
 
+const CLUSTER = "cluster.x-k8s.io/cluster-name";
+const DEPLOYMENT = "cluster.x-k8s.io/deployment-name";
+
 /** These fields are set only for a failure that no retry will mend. */
 export const clusterApi: ResourceKind = {
   group: /(^|\.)cluster\.x-k8s\.io$|^machine\.openshift\.io$/,
   kind: /./,
   observesOnSuccess: true,
+  // Labels reach past an owner that is not watched, or that has no main condition.
+  runsAs: part({
+    metadata: part({ name: word, namespace: word, labels: part({ [CLUSTER]: word, [DEPLOYMENT]: word }) }),
+  }).transform(({ metadata: { name: own, namespace, labels } }) => {
+    const name = [labels[DEPLOYMENT], labels[CLUSTER]].find((whole) => whole && whole !== own);
+    return namespace && name ? { namespace, name } : undefined;
+  }),
+  // The set that a rollout has emptied keeps the conditions of its last machine.
+  isUnused: part({ kind: word, spec: part({ replicas: word }), status: part({ replicas: word }) }).transform(
+    ({ kind, spec, status: { replicas = "0" } }) => kind === "MachineSet" && spec.replicas === "0" && replicas === "0",
+  ),
   verdict: part({
     status: part({ ...failure, errorReason: word, errorMessage: word, deprecated: part({ v1beta1: part(failure) }) }),
   }).transform(({ status }): ResourceVerdict | undefined => {

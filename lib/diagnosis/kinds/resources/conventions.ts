@@ -8,23 +8,35 @@ const resource = part({
   status: anyMap,
 });
 
-const PAUSE_FIELD = /^(paused?|suspend(ed)?|hibernated?|stopped|shutdown|pauseReconciliation)$/;
+const PAUSE_FIELD = /^(paused?|suspend(ed)?|hibernated?|stopped|shutdown|pauseReconciliation|pausedUntil)$/;
 const PAUSE_ANNOTATION = /\/(paused|suspended|pause-reconciliation|reconcile-paused|skip-reconcile|hibernation)$/;
+const RECONCILE_ANNOTATION = /^(?<domain>[^/]+)\/(reconcile|reconciliationLoop)$/;
+/** Its value is a number of replicas. */
+const HELD_BY_KEDA = "autoscaling.keda.sh/paused-replicas";
+const WANTED_STATE = /^(management|desired|lifecycle)State$/;
+const RETIRED = /^(Removed|Unmanaged|Inactive|Archived)$/;
 /** Gateway API reports for each parent, ancestor and listener, and an OpenShift Route for each router. */
 const PARTS = ["parents", "ancestors", "listeners", "ingress"];
 const parts = many(part({ conditions: conditionList }));
 
 const isOn = (value: unknown): boolean => value === true || value === "true" || value === "on";
 
+function pauses([key, value]: [string, unknown], group: string): boolean {
+  // Flux puts its own on the objects of other operators, which go on working.
+  const domain = RECONCILE_ANNOTATION.exec(key)?.groups?.domain;
+  if (domain) return value === "disabled" && `.${group}`.endsWith(`.${domain}`);
+  return key === HELD_BY_KEDA || (PAUSE_ANNOTATION.test(key) && (isOn(value) || value === ""));
+}
+
 /** What was paused keeps the status of its last attempt, and a status for an earlier spec says nothing of this one. */
-export function reasonToWait(raw: unknown): ResourceVerdict | undefined {
+export function reasonToWait(raw: unknown, group: string): ResourceVerdict | undefined {
   const { metadata, spec, status } = resource.parse(raw);
   const field = Object.keys(spec).find((key) => PAUSE_FIELD.test(key) && isOn(spec[key]));
   if (field) return { health: "paused", says: `spec.${field} is true` };
-  const annotated = Object.entries(metadata.annotations).some(
-    ([key, value]) => PAUSE_ANNOTATION.test(key) && (isOn(value) || value === ""),
-  );
-  if (annotated) return { health: "paused", says: "an annotation pauses it" };
+  const wanted = Object.keys(spec).find((key) => WANTED_STATE.test(key) && RETIRED.test(word.parse(spec[key]) ?? ""));
+  if (wanted) return { health: "paused", says: `spec.${wanted} is ${spec[wanted]}` };
+  if (Object.entries(metadata.annotations).some((one) => pauses(one, group)))
+    return { health: "paused", says: "an annotation pauses it" };
   if (!isStale(word.parse(status.observedGeneration), metadata.generation)) return undefined;
   // Some controllers raise it only on success, and date each condition instead.
   const dated = conditionList.parse(status.conditions).some((one) => one.observedGeneration === metadata.generation);

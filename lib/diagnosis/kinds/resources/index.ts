@@ -1,3 +1,4 @@
+import { workloadKey } from "../../../core/names/workload.ts";
 import { cleanText, shorten } from "../../../core/text/clean.ts";
 import { maskCredentials } from "../../../core/text/mask.ts";
 import { LIMITS } from "../../../intake/limits.ts";
@@ -14,17 +15,21 @@ import { acmManagedCluster } from "./acm-managed-cluster.ts";
 import { acmPolicy } from "./acm-policy.ts";
 import { argoApplication } from "./argo-application.ts";
 import { argoRollout } from "./argo-rollout.ts";
-import { ATTEMPT } from "./by-design.ts";
+import { ATTEMPT, isSwitchedOff } from "./by-design.ts";
 import { certManagerIssuer } from "./cert-manager-issuer.ts";
 import { clusterApi } from "./cluster-api.ts";
 import { judgeByConvention, reasonToWait } from "./conventions.ts";
 import { flaggerCanary } from "./flagger-canary.ts";
 import { gatekeeper } from "./gatekeeper.ts";
 import { gloo } from "./gloo.ts";
+import { INCONCLUSIVE } from "./inconclusive.ts";
 import { percona } from "./percona.ts";
 import { prometheusOperator } from "./prometheus-operator.ts";
 import { judgeReadiness } from "./readiness.ts";
-import type { ResourceVerdict } from "./verdict.ts";
+import { strimzi } from "./strimzi.ts";
+import { UNUSED } from "./unused.ts";
+import type { ResourceKind, ResourceVerdict } from "./verdict.ts";
+import { namesFailure, namesLack, tellsFailure } from "./words.ts";
 
 const KNOWN = [
   argoApplication,
@@ -38,21 +43,30 @@ const KNOWN = [
   gatekeeper,
   percona,
   prometheusOperator,
+  strimzi,
+  ...INCONCLUSIVE,
+  ...UNUSED,
 ];
 
-function judgeUnknown(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
+const onlyLacks = ({ reason, message }: ResourceVerdict): boolean =>
+  namesLack(reason) && !namesFailure(reason) && !tellsFailure(message);
+
+function judgeUnknown(raw: unknown, group: string, kind: string, known?: ResourceKind): ResourceVerdict | undefined {
   const verdict = judgeByConvention(raw);
-  if (verdict && verdict.health !== "unclear") return verdict;
+  if (verdict?.health === "failed" && onlyLacks(verdict) && isSwitchedOff(raw))
+    return { health: "paused", says: "it is switched off" };
+  if ((verdict && verdict.health !== "unclear") || known?.provesNothing?.parse(raw)) return verdict;
   const readiness = judgeReadiness(raw, group, kind);
   return readiness?.ready === "True" ? verdict && { ...verdict, ready: "True" } : (readiness ?? verdict);
 }
 
 function judgeResource(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
   const known = KNOWN.find((one) => one.group.test(group) && one.kind.test(kind));
+  if (known?.isUnused?.parse(raw)) return { health: "paused", says: "it is not in use" };
   const own = known?.verdict?.parse(raw);
-  const wait = reasonToWait(raw);
+  const wait = reasonToWait(raw, group);
   if (!wait) {
-    const verdict = own ?? judgeUnknown(raw, group, kind);
+    const verdict = own ?? judgeUnknown(raw, group, kind, known);
     return verdict && { blames: known?.runsAs?.parse(raw), ...verdict };
   }
   if (wait.health === "paused") return known?.failsWhilePaused && own?.health === "failed" ? own : wait;
@@ -113,7 +127,11 @@ export function resourceStall(state: StateObservation): Stall | undefined {
   const { resource } = state;
   const main = conditionOf(state, "Ready");
   if (resource?.health !== "unclear" || !main || main.status === "True") return undefined;
-  return notReady(state, main, detailsOf(state, resource));
+  const { object, owner } = state;
+  // The parts of a whole wait together, so one is told under the trouble of the whole, if that has any.
+  const { namespace = object.namespace, name = owner?.name } = resource.blames ?? {};
+  const dependency = namespace && name && name !== object.name ? workloadKey({ namespace, name }) : undefined;
+  return notReady(state, main, { ...detailsOf(state, resource), dependency });
 }
 
 export const readResource: Reader = (state) => {

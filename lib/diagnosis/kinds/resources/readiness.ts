@@ -3,9 +3,15 @@
 import { isUnreadyByDesign } from "./by-design.ts";
 import { current } from "./conditions.ts";
 import { byCondition, conditionList, isStale, part, type ResourceVerdict, word } from "./verdict.ts";
+import { spaced } from "./words.ts";
 
-/** The first of these that an object has speaks for it. Strimzi writes `NotReady` in place of `Ready`. */
-const MAIN = ["NotReady", "Ready", "Available", "Healthy", "Programmed", "Established", "Synced", "Reconciled"];
+/**
+ * The first of these that an object has speaks for it. Strimzi writes `NotReady` in place of `Ready`, and in Gateway
+ * API `Programmed` has taken the place of a `Ready` that may be left over.
+ */
+const MAIN = ["NotReady", "Programmed", "Ready", "Available", "Healthy", "Established", "Synced", "Reconciled"];
+/** Reasons for an `Unknown` that nothing has set, or that nothing can check. */
+const UNCHECKED = /^(|initialized|unknown|validation unknown|not applicable)$/;
 
 const dated = part({ metadata: part({ generation: word }), status: part({ conditions: conditionList }) });
 
@@ -20,7 +26,8 @@ export function judgeReadiness(raw: unknown, group: string, kind: string): Resou
   if (holds === "True") return { ...verdict, ready: holds };
 
   const since = Date.parse(main.since ?? "");
-  // Gateway API dates the `Unknown` that an object is born with to 1970. With no reason, it may never have been set.
-  const counts = holds === "False" ? since > 0 : holds === "Unknown" && since >= 0 && main.reason !== undefined;
+  // Gateway API dates the `Unknown` that an object is born with to 1970.
+  const counts =
+    holds === "False" ? since > 0 : holds === "Unknown" && since >= 0 && !UNCHECKED.test(spaced(main.reason));
   return counts && !isUnreadyByDesign(raw, group, kind, main) ? { ...verdict, ready: holds } : undefined;
 }

@@ -17,8 +17,12 @@ export interface ResourceKind {
   group: RegExp;
   kind: RegExp;
   verdict?: z.ZodType<ResourceVerdict | undefined>;
-  /** The workload whose pods it reports on, where that has another name. */
+  /** The workload whose pods it reports on, or the whole that it is a part of, where that has another name. */
   runsAs?: z.ZodType<ResourceVerdict["blames"]>;
+  /** Nothing depends on it as it is, whatever its conditions say. */
+  isUnused?: z.ZodType<boolean>;
+  /** One that works may leave its main condition unmet in just this way. */
+  provesNothing?: z.ZodType<boolean>;
   /** Its controller raises `status.observedGeneration` only on success, so a failure that is behind still stands. */
   observesOnSuccess?: boolean;
   /** Pausing it does not end what its own verdict calls a failure. */
