@@ -129,7 +129,7 @@ test.each([
   expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
 });
 
-test("an agent sends it after an hour and keeps it fresh, although nothing writes to it", () => {
+function watched() {
   const { story, gateway } = edge();
   let now = START;
   const tracker = createTracker({
@@ -143,16 +143,53 @@ test("an agent sends it after an hour and keeps it fresh, although nothing write
   });
   const kind = { group: "gateway.networking.k8s.io", version: "v1", resource: "gateways", kind: "Gateway" };
   const receiver = tracker.receiverFor(kind);
-  const take = (one: object) =>
-    receiver.take({ ...gateway(one).raw({ at: now, first: now, count: 1, id: "" }) }, false);
+  const take = (one: object, more: object = {}) =>
+    receiver.take({ ...gateway(one).raw({ at: now, first: now, count: 1, id: "" }), ...more }, false);
   function releasedAt(minute: number): unknown[] {
     now = START + minutes(minute);
     return tracker.release(10).map(({ state }) => state.resource?.health);
   }
 
-  receiver.listing(kind.kind)();
+  return { take, releasedAt, endList: receiver.listing(kind.kind) };
+}
+
+test("an agent sends it after an hour and keeps it fresh, although nothing writes to it", () => {
+  const { take, releasedAt, endList } = watched();
+  endList();
   take(UNASSIGNED);
   expect([1, 30, 59, 60, 61, 70, 86].map(releasedAt)).toEqual([[], [], [], [], ["unclear"], [], ["unclear"]]);
   take(condition("Programmed", "True", 86));
   expect(releasedAt(87)).toEqual(["healthy"]);
+});
+
+const SINCE_FRIDAY = condition("Programmed", "False", -3000, "NoResources");
+
+test("an agent that starts goes by the date of what it finds", () => {
+  const { take, releasedAt, endList } = watched();
+  take(SINCE_FRIDAY);
+  endList();
+  expect([1, 2].flatMap(releasedAt)).toEqual(["unclear"]);
+});
+
+test.each([{ replicas: 0 }, { hibernate: true }])("what wakes from %j gets an hour from then", (spec) => {
+  const { take, releasedAt, endList } = watched();
+  take(SINCE_FRIDAY, { spec });
+  endList();
+  releasedAt(10);
+  take(SINCE_FRIDAY);
+  expect([11, 12, 40].flatMap(releasedAt)).toEqual([]);
+  take({ ...SINCE_FRIDAY, reason: "Pending" });
+  expect([41, 69].flatMap(releasedAt)).toEqual([]);
+  expect([70, 71].flatMap(releasedAt)).toEqual(["unclear"]);
+});
+
+test("a change to its spec does not start the hour again", () => {
+  const { take, releasedAt, endList } = watched();
+  const metadata = { name: "edge", namespace: "shop", generation: 2 };
+  endList();
+  take(UNASSIGNED, { metadata });
+  releasedAt(30);
+  take({ ...UNASSIGNED, observedGeneration: 1 }, { metadata });
+  take({ ...UNASSIGNED, observedGeneration: 2 }, { metadata });
+  expect([31, 60, 61].flatMap(releasedAt)).toEqual(["unclear"]);
 });

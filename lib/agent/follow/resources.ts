@@ -2,7 +2,9 @@
 
 import { minutes } from "../../core/time.ts";
 import { objectId } from "../../diagnosis/engine/signals.ts";
+import { latest } from "../../diagnosis/kinds/evidence.ts";
 import { KINDS, stallOf } from "../../diagnosis/kinds/index.ts";
+import { isBehind } from "../../diagnosis/kinds/resources/conventions.ts";
 import { keptState } from "../../intake/objects/index.ts";
 import type { Kinds } from "../../intake/objects/kinds.ts";
 import type { StateObservation } from "../../intake/observation.ts";
@@ -37,6 +39,18 @@ const withEveryObject = ({ group }: WatchedKind): Kinds => ({
 const isFailed = (state: StateObservation): boolean => state.resource?.health === "failed";
 const concernOf = (state: StateObservation): number => (isFailed(state) ? 2 : Number(stallOf(state) !== undefined));
 
+/** What was hibernated or scaled to zero wakes with the date of that on its condition, and must get its full time. */
+function startWaitAt(state: StateObservation, time: number): void {
+  if (stallOf(state)) state.conditions = state.conditions.map((one) => ({ ...one, since: latest([one.since, time]) }));
+}
+
+interface Holder {
+  resource: string;
+  readAt: number;
+  /** When it was seen to become a concern, or 0 if it was one from the first. */
+  concernSince?: number;
+}
+
 export function createResources(
   ports: StatePorts,
   now: () => number,
@@ -44,7 +58,7 @@ export function createResources(
   revisions: RevisionLog,
 ): Resources {
   const { cluster, inventory, following } = ports;
-  const holders = new Map<string, { resource: string; readAt: number }>();
+  const holders = new Map<string, Holder>();
   const held = new Map<string, Set<string>>();
   const listed = new Set<string>();
 
@@ -73,6 +87,12 @@ export function createResources(
       return !listed.has(name) && mayHaveRecovered(state) && hasRoom(0.2);
     }
 
+    function concernSinceOf(state: StateObservation, id: string): number | undefined {
+      const known = holders.get(id)?.concernSince;
+      if (concernOf(state) > 0) return known ?? (listed.has(name) ? state.at : 0);
+      return state.resource && isBehind(state.resource) ? known : undefined;
+    }
+
     return {
       take(raw, deleted) {
         const state = keptState(raw, { cluster, at: now() }, kinds);
@@ -86,7 +106,9 @@ export function createResources(
           forget(id);
           own.add(id);
         }
-        holders.set(id, { resource: name, readAt: state.at });
+        const concernSince = concernSinceOf(state, id);
+        if (concernSince) startWaitAt(state, concernSince);
+        holders.set(id, { resource: name, readAt: state.at, concernSince });
         noteState(ports, state, !listed.has(name));
       },
       listing() {

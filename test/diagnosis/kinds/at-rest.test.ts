@@ -72,6 +72,7 @@ test.each([
     of("Terraform.infra.contrib.fluxcd.io", [is("Ready", "Unknown", "Planned", "Set approvePlan to approve it")]),
   ],
   ["a stopped cloud machine", cloud("stopped")],
+  ["one that is starting again", cloud("starting")],
   [
     "a stopped cloud database",
     of("DBInstance.rds.services.k8s.aws", [unready()], { status: { dbInstanceStatus: "stopped" } }),

@@ -30,7 +30,7 @@ const OWN_STATE = /^(phase|state|status|printableStatus)$/;
 const END_TIME = /^(completionTime(stamp)?|finishedAt)$/;
 /** As a cloud words it, such as in `dbInstanceStatus`. */
 const CLOUD_STATE = /^((\w+ )?(instance|cluster|power) )?(state|status)$/;
-const STOPPED_IN_CLOUD = /^(stopped|paused|deallocated)$/i;
+const STOPPED_IN_CLOUD = /^(stopping|stopped|paused|deallocated)$/i;
 /** CloudNativePG stops the instances that this lists. */
 const FENCED = "cnpg.io/fencedInstances";
 /** Cluster API's providers leave such an object, and its conditions, alone. */
@@ -44,8 +44,8 @@ function turnsOff([key, value]: [string, unknown]): boolean {
   return WANTED_STATE.test(spaced(key)) && isExcuse(text);
 }
 
-const isStoppedInCloud = ([key, value]: [string, unknown]): boolean =>
-  CLOUD_STATE.test(spaced(key)) && STOPPED_IN_CLOUD.test(word.parse(value) ?? "");
+const hasCloudState = (fields: Record<string, unknown>, state: RegExp): boolean =>
+  Object.entries(fields).some(([key, value]) => CLOUD_STATE.test(spaced(key)) && state.test(word.parse(value) ?? ""));
 
 const saysIdle = ({ type, status }: StatusCondition): boolean => status === "True" && IDLE.test(spaced(type));
 
@@ -54,10 +54,12 @@ const resource = part({ metadata: part({ annotations: anyMap }), spec: anyMap, s
 /** Whether nobody wants it running, so that whatever it lacks is not missed. */
 export function isSwitchedOff(raw: unknown): boolean {
   const { spec, status } = resource.parse(raw);
+  const atProvider = anyMap.parse(status.atProvider);
   return (
     Object.entries(spec).some(turnsOff) ||
-    // Crossplane keeps what the cloud says under `atProvider`.
-    [status, anyMap.parse(status.atProvider)].flatMap(Object.entries).some(isStoppedInCloud) ||
+    [status, atProvider].some((fields) => hasCloudState(fields, STOPPED_IN_CLOUD)) ||
+    // Crossplane calls it `Unavailable` until the cloud has started it again.
+    hasCloudState(atProvider, /^starting$/i) ||
     conditionList.parse(status.conditions).some(saysIdle)
   );
 }

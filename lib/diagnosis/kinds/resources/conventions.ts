@@ -43,6 +43,9 @@ export function reasonToWait(raw: unknown, group: string): ResourceVerdict | und
   return dated ? undefined : { health: "unclear", says: "status.observedGeneration is behind" };
 }
 
+/** Whether a verdict only says that the controller has yet to see the newest spec. */
+export const isBehind = ({ says }: Pick<ResourceVerdict, "says">): boolean => / (is|are) behind$/.test(says);
+
 /** The verdict of the conventions that operators share, or none for a status that follows none of them. */
 export function judgeByConvention(raw: unknown): ResourceVerdict | undefined {
   const { metadata, status } = resource.parse(raw);
