@@ -39,15 +39,17 @@ export async function readInputs<Held = never>(
   for (const source of sources.flat()) if (!source.unwanted) inputs.push(await readInput(source, options, hold));
 
   const newest = newestOf(inputs, "newest");
+  const eventsRead = (): EventObservation[] =>
+    joined(inputs.map(({ decoder }) => decoder.reading.observations)).filter(isEvent);
   if (options.isSnapshot) {
     const past = newestOf(inputs, "newestPast");
     const fetchedAt = (cluster: string): number | undefined => (options.isFresh ? options.now : past.get(cluster));
-    const events = joined(inputs.map(({ decoder }) => decoder.reading.observations)).filter(isEvent);
-    for (const [cluster, time] of redate(events, fetchedAt, options.now)) newest.set(cluster, time);
+    for (const [cluster, time] of redate(eventsRead(), fetchedAt, options.now)) newest.set(cluster, time);
   }
   if (options.isFresh) {
-    for (const cluster of [...newest.keys(), options.cluster])
-      newest.set(cluster, Math.max(newest.get(cluster) ?? 0, options.now));
+    // Only Events can show that a cluster's clock is ahead. One object's stray date would age all the others.
+    for (const cluster of [...newest.keys(), options.cluster]) newest.set(cluster, options.now);
+    for (const { cluster, lastSeen } of eventsRead()) newest.set(cluster, Math.max(newest.get(cluster) ?? 0, lastSeen));
   }
   for (const { clock } of inputs) clock.stamp((cluster) => newest.get(cluster) ?? options.now);
   const alerts = inputs.flatMap(({ decoder }) => decoder.reading.observations.filter(isAlert));

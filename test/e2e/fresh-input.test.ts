@@ -59,3 +59,27 @@ test("in fresh input, an Event with no time is of now", () => {
   };
   expect(openIn([gateway(hours(13)), undated], "--fresh")).toEqual(["resource.unhealthy", "volume.secret-missing"]);
 });
+
+test("a fresh description keeps its dates", () => {
+  const input = `Name:         edge
+Namespace:    web
+API Version:  gateway.networking.k8s.io/v1
+Kind:         Gateway
+Status:
+  Conditions:
+    Last Transition Time:  ${iso(Date.now() - hours(13.5))}
+    Reason:                AddressNotAssigned
+    Status:                False
+    Type:                  Programmed
+Events:                    <none>`;
+  expect(runTriage(["explain", "--fresh"], { input }).stdout).toMatch(/for\s+13\s+hours.*1 problem/s);
+});
+
+test("one object's date in the future does not age the others", () => {
+  const stray = { ...gateway(-hours(10)), metadata: { name: "other", namespace: "web" } };
+  expect(openIn([gateway(minutes(10)), stray], "--fresh")).toEqual([]);
+});
+
+test("it says how long a resource may stay not ready", () => {
+  expect(explained([gateway(minutes(10))], "--fresh")).toMatch(/look\s+again\s+when.*an\s+hour/s);
+});

@@ -104,6 +104,7 @@ export function explanation({ incidents, unsettled }: ExplainResult, evidence: R
     isPartial: unjudged.length > 0,
     hasRead: observations.length > 0,
     isOld,
+    isSlow: unsettled.every(({ example }) => example.details.unready),
   });
   return [
     ...open.flatMap((incident) => inFull(incident, observations)),
@@ -125,13 +126,15 @@ interface Tally {
   isPartial: boolean;
   hasRead: boolean;
   isOld: boolean;
+  /** All that has not lasted is custom resources that are not ready, which get an hour. */
+  isSlow: boolean;
 }
 
-function verdict({ open, unsettled, unready, isPartial, hasRead, isOld }: Tally): string {
+function verdict({ open, unsettled, unready, isPartial, hasRead, isOld, isSlow }: Tally): string {
   if (open > 0) return colors.bold(`${counted(open, "problem")}.`);
   if (unready > 0) return colors.bold("No cause is shown; pipe the commands above into triage explain.");
-  if (unsettled > 0)
-    return colors.bold(`The input does not show that this has lasted${isOld ? "" : "; look again in a few minutes"}.`);
+  const again = isSlow ? "; look again when it has been so for an hour" : "; look again in a few minutes";
+  if (unsettled > 0) return colors.bold(`The input does not show that this has lasted${isOld ? "" : again}.`);
   if (!hasRead) return colors.bold("There is nothing to judge.");
   return isPartial ? colors.bold("No problem was found in the rest of the input.") : colors.green("Nothing is wrong.");
 }

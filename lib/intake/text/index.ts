@@ -27,6 +27,8 @@ export interface TextReading extends Reading {
 
 interface Context extends InputContext {
   elsewhere?: Observation[];
+  /** It was printed at `now`, however old its dates are. */
+  isFresh?: boolean;
 }
 
 const keyOf = ({ kind, namespace, name }: ObjectRef): string => `${kind}/${namespace}/${name}`;
@@ -46,7 +48,7 @@ interface TextParts extends ReturnType<typeof scan> {
 }
 
 /** Finds whatever kubectl, oc or k9s printed in a piece of text. */
-export function scanText(text: string, context: InputContext, formats = TEXT_FORMATS): ScannedText {
+export function scanText(text: string, context: Context, formats = TEXT_FORMATS): ScannedText {
   const extractors: ((now: number) => Extracted)[] = [];
   let printed = text;
   for (const format of formats) {
@@ -78,7 +80,9 @@ function readParts(parts: TextParts, context: Context, formats: readonly TextFor
   const { kinds } = context;
   const logs = extracts.flatMap((extract) => extract.logs ?? []);
   const extracted = extracts.flatMap((extract) => extract.outputs ?? []);
-  const clock = { now: context.now, shift: context.now - (capturedAt ?? context.now) };
+  const gap = context.now - (capturedAt ?? context.now);
+  // The dates of fresh text are right as they stand, unless its clock is ahead.
+  const clock = { now: context.now, shift: context.isFresh ? Math.min(gap, 0) : gap };
   const ofBlocks = formats.filter((format) => format.reads === "block");
   const read = blocks.flatMap(
     (block) => ofBlocks.find((format) => format.matches(block))?.read(block, { clock, kinds }) ?? [],

@@ -120,3 +120,31 @@ Events:                    <none>`;
   const { observations } = readText(text, { cluster: "east", now: HALF_A_DAY, kinds: KINDS });
   expect(observations.flatMap((state) => readState(state, catalogue).faults)).toMatchObject(faults);
 });
+
+test.each([
+  ["<none>", "Instances:  3", "Creating", 1],
+  ['cnpg.io/fencedInstances: ["*"]', "Instances:  3", "Creating", 0],
+  ["cnpg.io/hibernation: on", "Instances:  3", "Creating", 0],
+  ["a.example.com/b: c\n              cluster.x-k8s.io/paused: ", "Instances:  3", "Creating", 0],
+  ["<none>", "Desired State:  Inactive", "Unhealthy", 0],
+  ["<none>", "Dashboard:\n    Management State:  Removed", "Unhealthy", 1],
+])("a description with the annotations %j and the spec %j", (annotations, spec, reason, count) => {
+  const text = `Name:         orders
+Namespace:    shop
+Annotations:  ${annotations}
+API Version:  postgresql.cnpg.io/v1
+Kind:         Cluster
+Metadata:
+  Generation:  1
+Spec:
+  ${spec}
+Status:
+  Conditions:
+    Last Transition Time:  ${stamp(5)}
+    Reason:                ${reason}
+    Status:                False
+    Type:                  Ready
+Events:                    <none>`;
+  const { observations } = readText(text, { cluster: "east", now: HALF_A_DAY, kinds: KINDS });
+  expect(observations.flatMap((state) => readState(state, catalogue).faults)).toHaveLength(count);
+});
