@@ -100,3 +100,27 @@ test.each([
   expect(incidents.map(({ cause }) => cause)).toContain("volume.secret-missing");
   expect(incidents).toHaveLength(count);
 });
+
+test.each([
+  ["web-00001", ["volume.secret-missing"]],
+  ["other-00001", ["resource.unhealthy", "volume.secret-missing"]],
+])("a Knative Service that failed to start, beside a pod of the revision %s", async (revision, causes) => {
+  const story = timeline();
+  const owner = { kind: "Service", name: "web" };
+  const failed = (kind: string, reason: string, more: object = {}) =>
+    state(
+      story.thing("east", kind, "shop/web", kind === "Service" ? {} : { owner }),
+      () => ({ conditions: [condition("Ready", "False", -20, reason)], ...more }),
+      { apiVersion: "serving.knative.dev/v1" },
+    );
+  const newest = { latestCreatedRevisionName: "web-00001" };
+  story.at(
+    "0m",
+    failed("Service", "RevisionMissing", newest),
+    failed("Configuration", "RevisionFailed", newest),
+    failed("Route", "RevisionMissing"),
+    missingSecret(story.pod("east", `shop/${revision}-deployment`), "tls"),
+  );
+
+  expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
+});

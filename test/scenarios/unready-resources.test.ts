@@ -101,12 +101,12 @@ test.each([
 
 test("an object and the parts that are named after it are one incident", async () => {
   const story = timeline();
-  const waiting = condition("Ready", "Unknown", -120, "IngressNotConfigured");
-  const route = { ...story.thing("east", "Route", "shop/web"), owner: { kind: "Service", name: "web" } };
-  const both = [story.thing("east", "Service", "shop/web"), route];
-  story.at("0m", ...both.map((thing) => having(thing, "serving.knative.dev/v1", waiting)));
+  const waiting = condition("Ready", "Unknown", -120, "Creating");
+  const part = { ...story.thing("east", "Instance", "shop/web"), owner: { kind: "Database", name: "web" } };
+  const both = [story.thing("east", "Database", "shop/web"), part];
+  story.at("0m", ...both.map((thing) => having(thing, "db.example.com/v1", waiting)));
 
-  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "Service", objects: 2 }]);
+  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "Database", objects: 2 }]);
 });
 
 test.each([

@@ -119,7 +119,7 @@ export function explanation({ incidents, unsettled }: ExplainResult, evidence: R
   ];
 }
 
-interface Tally {
+interface VerdictFacts {
   open: number;
   unsettled: number;
   unready: number;
@@ -130,7 +130,7 @@ interface Tally {
   isSlow: boolean;
 }
 
-function verdict({ open, unsettled, unready, isPartial, hasRead, isOld, isSlow }: Tally): string {
+function verdict({ open, unsettled, unready, isPartial, hasRead, isOld, isSlow }: VerdictFacts): string {
   if (open > 0) return colors.bold(`${counted(open, "problem")}.`);
   if (unready > 0) return colors.bold("No cause is shown; pipe the commands above into triage explain.");
   const again = isSlow ? "; look again when it has been so for an hour" : "; look again in a few minutes";

@@ -23,6 +23,7 @@ import { flaggerCanary } from "./flagger-canary.ts";
 import { gatekeeper } from "./gatekeeper.ts";
 import { gloo } from "./gloo.ts";
 import { INCONCLUSIVE } from "./inconclusive.ts";
+import { knative } from "./knative.ts";
 import { percona } from "./percona.ts";
 import { prometheusOperator } from "./prometheus-operator.ts";
 import { judgeReadiness } from "./readiness.ts";
@@ -44,6 +45,7 @@ const KNOWN = [
   percona,
   prometheusOperator,
   strimzi,
+  knative,
   ...INCONCLUSIVE,
   ...UNUSED,
 ];
@@ -117,10 +119,17 @@ function causeOf({ object: { kind }, resource, reason }: StateObservation): stri
 /** A schedule often does not own what it starts, but puts the time in its name. */
 const SCHEDULED = /-\d{8,14}(-[a-z\d]+)?$/;
 
-function detailsOf({ object }: StateObservation, { group, says, blames }: ResourceHealth): Details & { says: string } {
+function detailsOf(
+  { object, owner }: StateObservation,
+  { group, says, blames }: ResourceHealth,
+): Details & { says: string } {
   // Naming a namespace makes the engine work out all of them together.
   const workloadNamespace = blames?.namespace === object.namespace ? undefined : blames?.namespace;
-  return { kind: object.kind.replace(`.${group}`, ""), group, says, workload: blames?.name, workloadNamespace };
+  // An owner of the same name that it points to repeats what it says.
+  const isEchoed = blames?.name === object.name && owner?.name === object.name;
+  const dependency = blames && isEchoed ? workloadKey(blames) : undefined;
+  const kind = object.kind.replace(`.${group}`, "");
+  return { kind, group, says, workload: blames?.name, workloadNamespace, dependency };
 }
 
 export function resourceStall(state: StateObservation): Stall | undefined {
@@ -130,8 +139,8 @@ export function resourceStall(state: StateObservation): Stall | undefined {
   const { object, owner } = state;
   // The parts of a whole wait together, so one is told under the trouble of the whole, if that has any.
   const { namespace = object.namespace, name = owner?.name } = resource.blames ?? {};
-  const dependency = namespace && name && name !== object.name ? workloadKey({ namespace, name }) : undefined;
-  return notReady(state, main, { ...detailsOf(state, resource), dependency });
+  const whole = namespace && name && name !== object.name ? { dependency: workloadKey({ namespace, name }) } : {};
+  return notReady(state, main, { ...detailsOf(state, resource), ...whole });
 }
 
 export const readResource: Reader = (state) => {
