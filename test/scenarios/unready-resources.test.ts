@@ -193,3 +193,22 @@ test("a change to its spec does not start the hour again", () => {
   take({ ...UNASSIGNED, observedGeneration: 2 }, { metadata });
   expect([31, 60, 61].flatMap(releasedAt)).toEqual(["unclear"]);
 });
+
+test("a pool's stuck NodeClaims are one message for the fleet, until the last is ready", async () => {
+  const story = timeline();
+  const claim = (cluster: string, pool: string, suffix: string) =>
+    story.thing(cluster, "NodeClaim", `${pool}-${suffix}`, { owner: { kind: "NodePool", name: pool } });
+  const claims = [claim("east", "gpu", "x7k2p"), claim("east", "gpu", "b9d4q"), claim("west", "gpu", "m5r8t")];
+  const stuck = condition("Ready", "Unknown", 0, "AwaitingReconciliation");
+  for (const one of [...claims, claim("east", "arm", "c2f6w")]) story.at("0m", having(one, "karpenter.sh/v1", stuck));
+  for (const [index, one] of claims.entries()) {
+    const minute = 70 + 10 * index;
+    story.at(`${minute}m`, having(one, "karpenter.sh/v1", condition("Ready", "True", minute)));
+  }
+  const gpu = async (time: string) => (await story.incidentsAt(time)).find(({ objects }) => objects === 3);
+
+  expect(await gpu("62m")).toMatchObject({ status: "open", clusters: ["east", "west"] });
+  expect(await gpu("88m")).toMatchObject({ status: "open" });
+  expect(await gpu("96m")).toMatchObject({ status: "resolved" });
+  expect(story.slack().filter(({ kind }) => kind === "post")).toHaveLength(2);
+});

@@ -26,15 +26,21 @@ export function variantOf(trouble: Fingerprinted): string | undefined {
 const withVariant = (fingerprint: string, variant: string | undefined): string =>
   variant ? `${fingerprint}|=${variant}` : fingerprint;
 
-function seriesOf({ object: { ref, workload, family } }: Fingerprinted): string {
-  if (ref.kind === "Node") return "Node";
-  const name = workload && seriesName(workload);
-  return !workload || !name || name === workload.name ? family : workloadKey({ ...workload, name });
+/** What stands for an object that is one of many alike, and has no workload to group it. */
+const poolOf = ({ object, details }: Fingerprinted): string | undefined =>
+  object.ref.kind === "Node" ? "Node" : details.ownerPool;
+
+function seriesOf(trouble: Fingerprinted): string {
+  const { workload, family } = trouble.object;
+  const pool = poolOf(trouble);
+  if (pool || !workload) return pool ?? family;
+  const name = seriesName(workload);
+  return !name || name === workload.name ? family : workloadKey({ ...workload, name });
 }
 
 /** The cause and its scope alone, for this very workload. */
 export const plainFingerprint = (trouble: Fingerprinted): string =>
-  scoped(trouble, trouble.object.ref.kind === "Node" ? "Node" : trouble.object.family);
+  scoped(trouble, poolOf(trouble) ?? trouble.object.family);
 
 /** Whether it says more than a cause and its scope. */
 export const isRefined = (fingerprint: string): boolean => /\|[=*]/.test(fingerprint);

@@ -129,7 +129,10 @@ function detailsOf(
   const isEchoed = blames?.name === object.name && owner?.name === object.name;
   const dependency = blames && isEchoed ? workloadKey(blames) : undefined;
   const kind = object.kind.replace(`.${group}`, "");
-  return { kind, group, says, workload: blames?.name, workloadNamespace, dependency };
+  // Such as the NodeClaims of a NodePool, which are named after it and need one fix.
+  const isPooled = owner && !object.namespace && object.name.startsWith(`${owner.name}-`);
+  const ownerPool = isPooled ? `${owner.kind}/${owner.name}/*` : undefined;
+  return { kind, group, says, workload: blames?.name, workloadNamespace, dependency, ownerPool };
 }
 
 export function resourceStall(state: StateObservation): Stall | undefined {
