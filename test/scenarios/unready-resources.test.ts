@@ -101,12 +101,12 @@ test.each([
 
 test("an object and the parts that are named after it are one incident", async () => {
   const story = timeline();
-  const waiting = condition("Ready", "Unknown", -120, "IngressNotConfigured");
-  const route = { ...story.thing("east", "Route", "shop/web"), owner: { kind: "Service", name: "web" } };
-  const both = [story.thing("east", "Service", "shop/web"), route];
-  story.at("0m", ...both.map((thing) => having(thing, "serving.knative.dev/v1", waiting)));
+  const waiting = condition("Ready", "Unknown", -120, "Creating");
+  const part = { ...story.thing("east", "Instance", "shop/web"), owner: { kind: "Database", name: "web" } };
+  const both = [story.thing("east", "Database", "shop/web"), part];
+  story.at("0m", ...both.map((thing) => having(thing, "db.example.com/v1", waiting)));
 
-  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "Service", objects: 2 }]);
+  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "Database", objects: 2 }]);
 });
 
 test.each([
@@ -129,7 +129,7 @@ test.each([
   expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
 });
 
-test("an agent sends it after an hour and keeps it fresh, although nothing writes to it", () => {
+function watched() {
   const { story, gateway } = edge();
   let now = START;
   const tracker = createTracker({
@@ -143,16 +143,72 @@ test("an agent sends it after an hour and keeps it fresh, although nothing write
   });
   const kind = { group: "gateway.networking.k8s.io", version: "v1", resource: "gateways", kind: "Gateway" };
   const receiver = tracker.receiverFor(kind);
-  const take = (one: object) =>
-    receiver.take({ ...gateway(one).raw({ at: now, first: now, count: 1, id: "" }) }, false);
+  const take = (one: object, more: object = {}) =>
+    receiver.take({ ...gateway(one).raw({ at: now, first: now, count: 1, id: "" }), ...more }, false);
   function releasedAt(minute: number): unknown[] {
     now = START + minutes(minute);
     return tracker.release(10).map(({ state }) => state.resource?.health);
   }
 
-  receiver.listing(kind.kind)();
+  return { take, releasedAt, endList: receiver.listing(kind.kind) };
+}
+
+test("an agent sends it after an hour and keeps it fresh, although nothing writes to it", () => {
+  const { take, releasedAt, endList } = watched();
+  endList();
   take(UNASSIGNED);
   expect([1, 30, 59, 60, 61, 70, 86].map(releasedAt)).toEqual([[], [], [], [], ["unclear"], [], ["unclear"]]);
   take(condition("Programmed", "True", 86));
   expect(releasedAt(87)).toEqual(["healthy"]);
+});
+
+const SINCE_FRIDAY = condition("Programmed", "False", -3000, "NoResources");
+
+test("an agent that starts goes by the date of what it finds", () => {
+  const { take, releasedAt, endList } = watched();
+  take(SINCE_FRIDAY);
+  endList();
+  expect([1, 2].flatMap(releasedAt)).toEqual(["unclear"]);
+});
+
+test.each([{ replicas: 0 }, { hibernate: true }])("what wakes from %j gets an hour from then", (spec) => {
+  const { take, releasedAt, endList } = watched();
+  take(SINCE_FRIDAY, { spec });
+  endList();
+  releasedAt(10);
+  take(SINCE_FRIDAY);
+  expect([11, 12, 40].flatMap(releasedAt)).toEqual([]);
+  take({ ...SINCE_FRIDAY, reason: "Pending" });
+  expect([41, 69].flatMap(releasedAt)).toEqual([]);
+  expect([70, 71].flatMap(releasedAt)).toEqual(["unclear"]);
+});
+
+test("a change to its spec does not start the hour again", () => {
+  const { take, releasedAt, endList } = watched();
+  const metadata = { name: "edge", namespace: "shop", generation: 2 };
+  endList();
+  take(UNASSIGNED, { metadata });
+  releasedAt(30);
+  take({ ...UNASSIGNED, observedGeneration: 1 }, { metadata });
+  take({ ...UNASSIGNED, observedGeneration: 2 }, { metadata });
+  expect([31, 60, 61].flatMap(releasedAt)).toEqual(["unclear"]);
+});
+
+test("a pool's stuck NodeClaims are one message for the fleet, until the last is ready", async () => {
+  const story = timeline();
+  const claim = (cluster: string, pool: string, suffix: string) =>
+    story.thing(cluster, "NodeClaim", `${pool}-${suffix}`, { owner: { kind: "NodePool", name: pool } });
+  const claims = [claim("east", "gpu", "x7k2p"), claim("east", "gpu", "b9d4q"), claim("west", "gpu", "m5r8t")];
+  const stuck = condition("Ready", "Unknown", 0, "AwaitingReconciliation");
+  for (const one of [...claims, claim("east", "arm", "c2f6w")]) story.at("0m", having(one, "karpenter.sh/v1", stuck));
+  for (const [index, one] of claims.entries()) {
+    const minute = 70 + 10 * index;
+    story.at(`${minute}m`, having(one, "karpenter.sh/v1", condition("Ready", "True", minute)));
+  }
+  const gpu = async (time: string) => (await story.incidentsAt(time)).find(({ objects }) => objects === 3);
+
+  expect(await gpu("62m")).toMatchObject({ status: "open", clusters: ["east", "west"] });
+  expect(await gpu("88m")).toMatchObject({ status: "open" });
+  expect(await gpu("96m")).toMatchObject({ status: "resolved" });
+  expect(story.slack().filter(({ kind }) => kind === "post")).toHaveLength(2);
 });

@@ -1,3 +1,4 @@
+import { workloadKey } from "../../../core/names/workload.ts";
 import { cleanText, shorten } from "../../../core/text/clean.ts";
 import { maskCredentials } from "../../../core/text/mask.ts";
 import { LIMITS } from "../../../intake/limits.ts";
@@ -14,17 +15,22 @@ import { acmManagedCluster } from "./acm-managed-cluster.ts";
 import { acmPolicy } from "./acm-policy.ts";
 import { argoApplication } from "./argo-application.ts";
 import { argoRollout } from "./argo-rollout.ts";
-import { ATTEMPT } from "./by-design.ts";
+import { ATTEMPT, isSwitchedOff } from "./by-design.ts";
 import { certManagerIssuer } from "./cert-manager-issuer.ts";
 import { clusterApi } from "./cluster-api.ts";
 import { judgeByConvention, reasonToWait } from "./conventions.ts";
 import { flaggerCanary } from "./flagger-canary.ts";
 import { gatekeeper } from "./gatekeeper.ts";
 import { gloo } from "./gloo.ts";
+import { INCONCLUSIVE } from "./inconclusive.ts";
+import { knative } from "./knative.ts";
 import { percona } from "./percona.ts";
 import { prometheusOperator } from "./prometheus-operator.ts";
 import { judgeReadiness } from "./readiness.ts";
-import type { ResourceVerdict } from "./verdict.ts";
+import { strimzi } from "./strimzi.ts";
+import { UNUSED } from "./unused.ts";
+import type { ResourceKind, ResourceVerdict } from "./verdict.ts";
+import { namesFailure, namesLack, tellsFailure } from "./words.ts";
 
 const KNOWN = [
   argoApplication,
@@ -38,21 +44,31 @@ const KNOWN = [
   gatekeeper,
   percona,
   prometheusOperator,
+  strimzi,
+  knative,
+  ...INCONCLUSIVE,
+  ...UNUSED,
 ];
 
-function judgeUnknown(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
+const onlyLacks = ({ reason, message }: ResourceVerdict): boolean =>
+  namesLack(reason) && !namesFailure(reason) && !tellsFailure(message);
+
+function judgeUnknown(raw: unknown, group: string, kind: string, known?: ResourceKind): ResourceVerdict | undefined {
   const verdict = judgeByConvention(raw);
-  if (verdict && verdict.health !== "unclear") return verdict;
+  if (verdict?.health === "failed" && onlyLacks(verdict) && isSwitchedOff(raw))
+    return { health: "paused", says: "it is switched off" };
+  if ((verdict && verdict.health !== "unclear") || known?.provesNothing?.parse(raw)) return verdict;
   const readiness = judgeReadiness(raw, group, kind);
   return readiness?.ready === "True" ? verdict && { ...verdict, ready: "True" } : (readiness ?? verdict);
 }
 
 function judgeResource(raw: unknown, group: string, kind: string): ResourceVerdict | undefined {
   const known = KNOWN.find((one) => one.group.test(group) && one.kind.test(kind));
+  if (known?.isUnused?.parse(raw)) return { health: "paused", says: "it is not in use" };
   const own = known?.verdict?.parse(raw);
-  const wait = reasonToWait(raw);
+  const wait = reasonToWait(raw, group);
   if (!wait) {
-    const verdict = own ?? judgeUnknown(raw, group, kind);
+    const verdict = own ?? judgeUnknown(raw, group, kind, known);
     return verdict && { blames: known?.runsAs?.parse(raw), ...verdict };
   }
   if (wait.health === "paused") return known?.failsWhilePaused && own?.health === "failed" ? own : wait;
@@ -103,17 +119,31 @@ function causeOf({ object: { kind }, resource, reason }: StateObservation): stri
 /** A schedule often does not own what it starts, but puts the time in its name. */
 const SCHEDULED = /-\d{8,14}(-[a-z\d]+)?$/;
 
-function detailsOf({ object }: StateObservation, { group, says, blames }: ResourceHealth): Details & { says: string } {
+function detailsOf(
+  { object, owner }: StateObservation,
+  { group, says, blames }: ResourceHealth,
+): Details & { says: string } {
   // Naming a namespace makes the engine work out all of them together.
   const workloadNamespace = blames?.namespace === object.namespace ? undefined : blames?.namespace;
-  return { kind: object.kind.replace(`.${group}`, ""), group, says, workload: blames?.name, workloadNamespace };
+  // An owner of the same name that it points to repeats what it says.
+  const isEchoed = blames?.name === object.name && owner?.name === object.name;
+  const dependency = blames && isEchoed ? workloadKey(blames) : undefined;
+  const kind = object.kind.replace(`.${group}`, "");
+  // Such as the NodeClaims of a NodePool, which are named after it and need one fix.
+  const isPooled = owner && !object.namespace && object.name.startsWith(`${owner.name}-`);
+  const ownerPool = isPooled ? `${owner.kind}/${owner.name}/*` : undefined;
+  return { kind, group, says, workload: blames?.name, workloadNamespace, dependency, ownerPool };
 }
 
 export function resourceStall(state: StateObservation): Stall | undefined {
   const { resource } = state;
   const main = conditionOf(state, "Ready");
   if (resource?.health !== "unclear" || !main || main.status === "True") return undefined;
-  return notReady(state, main, detailsOf(state, resource));
+  const { object, owner } = state;
+  // The parts of a whole wait together, so one is told under the trouble of the whole, if that has any.
+  const { namespace = object.namespace, name = owner?.name } = resource.blames ?? {};
+  const whole = namespace && name && name !== object.name ? { dependency: workloadKey({ namespace, name }) } : {};
+  return notReady(state, main, { ...detailsOf(state, resource), ...whole });
 }
 
 export const readResource: Reader = (state) => {
