@@ -6,7 +6,7 @@ import { median, timeNode } from "./timing.mjs";
 
 const EVENTS = 100_000;
 const ROUNDS = 5;
-const GOAL = 3;
+const GOAL = 2.6;
 const ONLY_PARSE = `for (const line of fs.readFileSync(process.argv[1], "utf8").split("\\n")) if (line) JSON.parse(line)`;
 
 async function race(storm, { folder, triage }) {
