@@ -129,6 +129,50 @@ test.each([
   expect((await story.incidentsAt("10m")).map(({ cause }) => cause).toSorted()).toEqual(causes);
 });
 
+const connected = (story: ReturnType<typeof timeline>, kind: string, name: string, reason: string, words: string) =>
+  having(
+    story.thing("east", kind, name),
+    "sql.cnrm.cloud.google.com/v1beta1",
+    condition("Ready", "False", -120, reason, words),
+  );
+const awaiting = (kind: string, name: string) =>
+  ["DependencyNotReady", `reference ${kind} ${name} is not ready`] as const;
+
+test("one that waits for a dependency which nothing reports is told itself", async () => {
+  const story = timeline();
+  story.at("0m", connected(story, "SQLUser", "shop/app", ...awaiting("SQLInstance", "data/orders")));
+
+  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "SQLUser", status: "open" }]);
+});
+
+test.each([
+  ["shop/main", "shop/app"],
+  ["data/main", "shop/app"],
+  ["shop/orders", "shop/orders"],
+])("all that waits for the failed %s is told under it, as %s is", async (instance, user) => {
+  const story = timeline();
+  story.at(
+    "0m",
+    connected(story, "SQLInstance", instance, "UpdateFailed", "Update call failed: quota"),
+    connected(story, "SQLDatabase", "shop/orders", ...awaiting("SQLInstance", instance)),
+    connected(story, "SQLUser", user, ...awaiting("SQLDatabase", "shop/orders")),
+  );
+
+  expect(await story.incidentsAt("10m")).toMatchObject([{ subject: "SQLInstance" }]);
+  expect(story.messages()).toHaveLength(1);
+});
+
+test("two that wait for each other are told once", async () => {
+  const story = timeline();
+  story.at(
+    "0m",
+    connected(story, "SQLDatabase", "shop/orders", ...awaiting("SQLUser", "shop/app")),
+    connected(story, "SQLUser", "shop/app", ...awaiting("SQLDatabase", "shop/orders")),
+  );
+
+  expect(await story.incidentsAt("10m")).toMatchObject([{ status: "open" }]);
+});
+
 function watched() {
   const { story, gateway } = edge();
   let now = START;

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { workloadKey } from "../../core/names/workload.ts";
 import { conditions, flag, section } from "../../intake/objects/fields.ts";
 import type { Condition, StateObservation } from "../../intake/observation.ts";
 import type { Reader } from "./evidence.ts";
@@ -47,16 +46,12 @@ const keepCertificate = z.unknown().transform((raw) => {
 });
 
 const UNDER_WAY = /^(Progressing|DependencyNotReady)$/;
-/** Flux's controllers put the name before or after the word. */
-const DEPENDENCY = /(?:dependency|unable to get) '(?<namespace>[a-z\d-]{1,63})\/(?<name>[a-z\d.-]{1,253})'/;
 
 function stallOfAddOn(state: StateObservation, group: string): Stall | undefined {
   const ready = conditionOf(state, "Ready");
   if (!ready?.since || ready.status === "True" || !UNDER_WAY.test(ready.reason ?? "")) return undefined;
-  const { namespace, name } = DEPENDENCY.exec(ready.message ?? "")?.groups ?? {};
-  const dependency = namespace && name ? workloadKey({ namespace, name }) : undefined;
   const says = `status.conditions[Ready] is ${ready.status}`;
-  const stall = notReady(state, ready, { kind: state.object.kind, group, says, dependency });
+  const stall = notReady(state, ready, { kind: state.object.kind, group, says });
   // Healthy objects progress and wait for each other at every interval, which is not worth a signal.
   return stall && { ...stall, isTimedByCause: /\bnot found\b/.test(ready.message ?? "") };
 }

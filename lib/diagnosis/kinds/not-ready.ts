@@ -1,3 +1,4 @@
+import { workloadKey } from "../../core/names/workload.ts";
 import { counted } from "../../core/text/words.ts";
 import { days, hours } from "../../core/time.ts";
 import type { Condition, StateObservation } from "../../intake/observation.ts";
@@ -12,6 +13,16 @@ function lasted(span: number): string | undefined {
   return span >= hours(1) ? counted(Math.floor(span / hours(1)), "hour") : undefined;
 }
 
+const AWAITS_DEPENDENCY = /^Dependenc(y|ies)NotReady$/;
+/** As Go prints a namespaced name. Flux puts it in quotes, and Config Connector after the kind. */
+const NAMESPACED = /(?:^|[\s'"])(?<namespace>[a-z\d-]{1,63})\/(?<name>[a-z\d.-]{0,252}[a-z\d])/;
+
+/** What it says that it waits for, under whose trouble it is told, if that has any. */
+function awaited(reason = "", message = ""): string | undefined {
+  const { namespace, name } = (AWAITS_DEPENDENCY.test(reason) && NAMESPACED.exec(message)?.groups) || {};
+  return namespace && name ? workloadKey({ namespace, name }) : undefined;
+}
+
 /** A custom resource whose main condition is unmet, and names no failure. */
 export function notReady(
   { object, owner, createdAt, at }: StateObservation,
@@ -22,12 +33,13 @@ export function notReady(
   if (since === undefined) return undefined;
   // An operator names the parts of an object after it, and they are all unready together.
   const partOf = owner?.name === object.name ? owner.kind : undefined;
+  const dependency = awaited(reason, message) ?? details.dependency;
   return {
     cause: resourceUnhealthy.id,
     reason,
     message: message ? `${details.says}: ${message}` : details.says,
     since,
-    details: { ...details, partOf, reason, unready: "yes", lasted: lasted(at - since) },
+    details: { ...details, dependency, partOf, reason, unready: "yes", lasted: lasted(at - since) },
     faultAt: since + RESOURCE_PATIENCE,
     isTimedByCause: true,
   };

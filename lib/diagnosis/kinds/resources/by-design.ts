@@ -14,14 +14,12 @@ const AWAITS_SOMEONE =
   /\b(first consumer|pending population|approval|to approve|not approved|unapproved|user action|manual (action|promotion)|queued|waiting for receiver)\b/;
 const PACED = /\b(gradual rollout|(upgrade|update|rollout|restart) (delayed|deferred|postponed)|maintenance window)\b/;
 const MOVES_DATA = /\b(backing up|restoring|importing|cloning|migrating|rebalancing|(backup|restore) in progress)\b/;
-/** What it waits for is told by itself. */
-const AWAITS_DEPENDENCY = /^dependenc(y|ies) not ready$/;
 
 const namesIdle = (text: string | undefined): boolean =>
   namesRest(text) || (IDLE.test(spaced(text)) && !/\bnot (?!in use)/.test(spaced(text)));
 
 const isExcuse = (text: string | undefined): boolean =>
-  namesIdle(text) || [AWAITS_SOMEONE, PACED, MOVES_DATA, AWAITS_DEPENDENCY, OVER].some((one) => one.test(spaced(text)));
+  namesIdle(text) || [AWAITS_SOMEONE, PACED, MOVES_DATA, OVER].some((one) => one.test(spaced(text)));
 
 const SIZE = /^(replicas|instances|size)$/;
 const ON_SWITCH = /^(running|enabled?|active|online)$/;
