@@ -61,10 +61,12 @@ export const functionBundle = (name) => ({
   minify: true,
   legalComments: "none",
   mainFields: ["module", "main"],
-  // The SDK imports these only if the environment has no credentials, and Lambda always puts the role's there.
   external: [
+    // The SDK imports these only if the environment has no credentials, and Lambda always puts the role's there.
     ...["http", "ini", "process", "sso", "web-identity"].map((source) => `@aws-sdk/credential-provider-${source}`),
     "@smithy/credential-provider-imds",
+    // It imports this only for a call that streams. A client that has such calls imports it outright, which a test refuses.
+    "@smithy/core/event-streams",
   ],
   banner,
 });

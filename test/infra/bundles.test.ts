@@ -6,11 +6,12 @@ import settings from "../../infra/settings.json";
 
 /**
  * A cold start parses all of ingest or the gateway, and the first alert of a storm waits for it.
- * A kind brings up to 15 KB with its
- * causes, so this leaves room for one more. Before raising it, run test/bench/cold-start.bench.mjs.
+ * A kind brings up to 15 KB with its causes. Before raising it, run test/bench/cold-start.bench.mjs.
  */
 const MOST_INGEST_BYTES = 960_000;
 
+/** What the SDK loads on demand, and no function demands. `functionBundle` says why. */
+const NEVER_LOADED = /\/credential-provider-|^@smithy\/core\/event-streams$/;
 /** One mention of `z.core` or `z.locales` as a value would keep 260 KB of these. */
 const TRANSLATIONS = /zod\/v4\/locales\/(?!en\.js)/;
 /** The command's own work: files, config checks, the agent, and the stand-ins for AWS. */
@@ -36,8 +37,8 @@ test.each(Object.keys(settings.functions))("%s is one file, and holds no other p
   const { metafile } = await build({ ...functionBundle(name), write: false, metafile: true });
   const [bundle, ...others] = Object.values(metafile.outputs);
   expect(others).toEqual([]);
-  const isFallback = ({ kind, path }) => kind === "dynamic-import" && path.includes("/credential-provider-");
-  expect(bundle.imports.filter((used) => !isBuiltin(used.path) && !isFallback(used))).toEqual([]);
+  const isNeverLoaded = ({ kind, path }) => kind === "dynamic-import" && NEVER_LOADED.test(path);
+  expect(bundle.imports.filter((used) => !isBuiltin(used.path) && !isNeverLoaded(used))).toEqual([]);
 
   const held = Object.keys(bundle.inputs).filter((path) => bundle.inputs[path].bytesInOutput > 0);
   const forbidden = [TRANSLATIONS, COMMAND_ONLY, TEXT_READERS, ...FORBIDDEN[name]];
